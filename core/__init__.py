@@ -1,0 +1,1 @@
+"""The mathematics of Bellman Lab, usable without the app."""

@@ -1,0 +1,36 @@
+"""Range checks whose errors name the setting and its range."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+
+def check_integer(name: str, value: object, low: int, high: float = math.inf) -> int:
+    """Return `value` as an int in [low, high]."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+    raise ValueError(f"{name} must be a whole number, {span}; got {value!r}")
+
+
+def check_real(
+    name: str, value: object, low: float, high: float = math.inf, *, ends: str = "[]"
+) -> float:
+    """Return `value` as a finite float between low and high. `ends` is "[]", "()", "[)" or "(]"."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(value)
+        above = number >= low if ends[0] == "[" else number > low
+        below = number <= high if ends[1] == "]" else number < high
+        if math.isfinite(number) and above and below:
+            return number
+    span = f"{'at least' if ends[0] == '[' else 'above'} {low:g}"
+    if high != math.inf:
+        span += f" and {'at most' if ends[1] == ']' else 'below'} {high:g}"
+    raise ValueError(f"{name} must be a finite number {span}; got {value!r}")
+
+
+def check_choice(name: str, value: object, options: Collection[str]) -> str:
+    """Return `value`, which is one of `options`."""
+    if isinstance(value, str) and value in options:
+        return value
+    raise ValueError(f"{name} must be one of {', '.join(options)}; got {value!r}")
