@@ -13,9 +13,7 @@ def check_integer(name: str, value: object, low: int, high: float = math.inf) ->
     raise ValueError(f"{name} must be a whole number, {span}; got {value!r}")
 
 
-def check_real(
-    name: str, value: object, low: float, high: float = math.inf, *, ends: str = "[]"
-) -> float:
+def check_real(name: str, value: object, low: float, high: float = math.inf, *, ends: str = "[]") -> float:
     """Return `value` as a finite float between low and high. `ends` is "[]", "()", "[)" or "(]"."""
     if isinstance(value, Real) and not isinstance(value, bool):
         number = float(value)

@@ -1,0 +1,9 @@
+from .barron import barron_norm as barron_norm
+from .effective import effective_solution as effective_solution
+from .losses import effective_loss as effective_loss
+from .losses import optimal_loss as optimal_loss
+from .optimal import optimal_q as optimal_q
+from .problem import Problem as Problem
+from .resnet import QNetwork as QNetwork
+from .resnet import ResNet as ResNet
+from .resnet import path_norm as path_norm

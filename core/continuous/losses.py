@@ -1,0 +1,77 @@
+"""The Bellman losses of Sections 2.4 and 2.5, for any function from states to action values."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .problem import Problem
+from .states import Array, Indices, QFunction, as_states, quadrature
+
+
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """The sample (s_i, a_i, r_i, s′_i): all that a trainer may know of a problem's rewards and flow."""
+
+    states: Array  # (n, state_dim)
+    actions: Indices  # (n,)
+    rewards: Array  # (n,)
+    next_states: Array  # (n, state_dim)
+
+
+def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -> Transitions:
+    """Draw (s, a) i.i.d. and uniformly."""
+    states = rng.random((count, problem.state_dim))
+    actions = rng.integers(problem.actions, size=count)
+    taken = np.arange(count), actions
+    return Transitions(states, actions, problem.rewards(states)[taken], problem.next_states(states)[taken])
+
+
+def sample_residuals(q: QFunction, sample: Transitions, gamma: float) -> Array:
+    """q(s, a) − r − γ max q(s′, ·) on each transition. Shape: (n,)."""
+    taken = q(sample.states)[np.arange(len(sample.actions)), sample.actions]
+    return np.asarray(taken - sample.rewards - gamma * q(sample.next_states).max(axis=1))
+
+
+def bellman_residuals(q: QFunction, problem: Problem, states: Array) -> Array:
+    """The same residual for every action at each state. Shape: (n, actions)."""
+    following = q(problem.next_states(states).reshape(-1, problem.state_dim)).max(axis=1)
+    return np.asarray(
+        q(states) - problem.rewards(states) - problem.gamma * following.reshape(len(states), -1)
+    )
+
+
+def half_mean_square(residuals: Array) -> float:
+    return float(np.mean(residuals**2) / 2)
+
+
+def empirical_loss(q: QFunction, sample: Transitions, gamma: float) -> float:
+    """R_S, the Bellman optimal loss on a sample."""
+    return half_mean_square(sample_residuals(q, sample, gamma))
+
+
+def _states_or_quadrature(problem: Problem, states: ArrayLike | None) -> Array:
+    return quadrature(problem.state_dim) if states is None else as_states(states, problem.state_dim)
+
+
+def optimal_loss(q: QFunction, problem: Problem, *, states: ArrayLike | None = None) -> float:
+    """R_D, the Bellman optimal loss, averaged over every action at `states` (by default a fine grid)."""
+    return half_mean_square(bellman_residuals(q, problem, _states_or_quadrature(problem, states)))
+
+
+def effective_loss(q: QFunction, problem: Problem, *, states: ArrayLike | None = None) -> float:
+    """The Bellman effective loss: the optimal loss if no action moved the state."""
+    points = _states_or_quadrature(problem, states)
+    values = q(points)
+    return half_mean_square(values - problem.rewards(points) - problem.gamma * values.max(axis=1)[:, None])
+
+
+def zero_network_loss(problem: Problem) -> float:
+    """The loss of answering 0 everywhere. A bound above it says nothing."""
+    return half_mean_square(problem.rewards(quadrature(problem.state_dim)))
+
+
+def regulariser(path_norm: float, samples: int) -> float:
+    """P² ln 4(P + 1)/√n, which Theorem 3.2's objective multiplies by λ."""
+    return path_norm**2 * math.log(4 * (path_norm + 1)) / math.sqrt(samples)

@@ -1,0 +1,72 @@
+"""Q* by value iteration on a grid, in one and two dimensions.
+
+The grid holds only the difference between V* and max f*, and max f* is added back exactly. That
+difference is of order Δt, and so is its interpolation error, which keeps the gap between Q* and f*
+accurate at any small step. Interpolation is linear: nearest-neighbour lookup would stop small
+steps from moving at all.
+"""
+
+import itertools
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from .problem import Problem
+from .states import Array, QFunction, product_grid
+
+GRID_SIDES = {1: 2049, 2: 101}
+TOLERANCE = 1e-7
+
+
+def has_optimal_q(problem: Problem) -> bool:
+    return problem.state_dim in GRID_SIDES
+
+
+def _interpolation(points: Array, side: int) -> csr_array:
+    """The matrix that takes values on the grid to their multilinear interpolant at `points`."""
+    count, state_dim = points.shape
+    cells = np.clip((points * (side - 1)).astype(np.intp), 0, side - 2)
+    within = points * (side - 1) - cells
+    corners = np.array(list(itertools.product((0, 1), repeat=state_dim)))
+    weights = np.where(corners, within[:, None], 1 - within[:, None]).prod(axis=2)
+    columns = (cells[:, None] + corners) @ side ** np.arange(state_dim - 1, -1, -1)
+    starts = np.arange(count + 1) * len(corners)
+    return csr_array((weights.ravel(), columns.ravel(), starts), shape=(count, side**state_dim))
+
+
+def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array]:
+    """r + γ max f*(s′), of shape (actions, n), and the matrix that looks up the grid at each s′."""
+    following = problem.next_states(states).transpose(1, 0, 2).reshape(-1, problem.state_dim)
+    later = problem.kappa * problem.rewards(following).max(axis=1).reshape(problem.actions, -1)
+    return problem.rewards(states).T + later, _interpolation(following, GRID_SIDES[problem.state_dim])
+
+
+@lru_cache(maxsize=128)
+def _value_difference(problem: Problem) -> Array:
+    """V* − max f* on the grid, to within TOLERANCE of the size of its first backup, times κ."""
+    grid = product_grid(np.linspace(0.0, 1.0, GRID_SIDES[problem.state_dim]), problem.state_dim)
+    known, lookup = _backup_terms(problem, grid)
+    known = known - problem.rewards(grid).max(axis=1) / (1 - problem.gamma)
+    difference = known.max(axis=0)
+    enough = TOLERANCE * np.abs(difference).max() + np.finfo(float).eps
+    while True:
+        backup = (known + (lookup @ (problem.gamma * difference)).reshape(known.shape)).max(axis=0)
+        change, difference = backup - difference, backup
+        if np.ptp(change) <= enough:
+            # The rest of the series lies between κ·min and κ·max of the last change.
+            return np.asarray(difference + problem.kappa * (change.max() + change.min()) / 2)
+
+
+def optimal_q(problem: Problem) -> QFunction:
+    """The solution of the Bellman optimal equation (Eq. 1)."""
+    if not has_optimal_q(problem):
+        raise ValueError(f"state_dim must be 1 or 2 to solve for Q* on a grid; got {problem.state_dim}")
+    difference = _value_difference(problem)
+
+    def q(states: ArrayLike) -> Array:
+        known, lookup = _backup_terms(problem, states)
+        return np.asarray(known + problem.gamma * (lookup @ difference).reshape(known.shape)).T
+
+    return q

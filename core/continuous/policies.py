@@ -1,0 +1,42 @@
+"""How good are a Q function's values, and how well does its greedy policy steer?"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .problem import Problem
+from .states import Array, Indices, QFunction
+
+TIE = 1e-10
+
+
+def relative_error(values: Array, truth: Array) -> float:
+    """‖values − truth‖₂/‖truth‖₂, or the root mean square error where the truth is all zero."""
+    return float(np.sqrt(np.mean((values - truth) ** 2) / (np.mean(truth**2) or 1.0)))
+
+
+def policy_agreement(values: Array, truth: Array) -> float:
+    """The share of states at which the best action by `values` is a best action by `truth`."""
+    chosen = truth[np.arange(len(truth)), values.argmax(axis=1)]
+    return float(np.mean(chosen >= truth.max(axis=1) - TIE))
+
+
+@dataclass(frozen=True, eq=False)
+class Rollouts:
+    states: Array  # (steps + 1, starts, state_dim)
+    actions: Indices  # (steps, starts)
+    returns: Array  # (starts,), discounted
+
+
+def rollouts(problem: Problem, q: QFunction, starts: Array, *, steps: int | None = None) -> Rollouts:
+    """Follow q's greedy policy, by default until the discount falls below a thousandth."""
+    if steps is None:
+        steps = math.ceil(math.log(1e-3) / math.log(problem.gamma))
+    rows = np.arange(len(starts))
+    states, actions, returns = [starts], [], np.zeros(len(starts))
+    for step in range(steps):
+        actions.append(q(states[-1]).argmax(axis=1))
+        returns += problem.gamma**step * problem.rewards(states[-1])[rows, actions[-1]]
+        states.append(problem.next_states(states[-1])[rows, actions[-1]])
+    return Rollouts(np.array(states), np.array(actions), returns)

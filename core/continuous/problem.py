@@ -1,0 +1,101 @@
+"""The control problem of Section 2.1: rewards, a flow, a discount and a time step."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..checks import check_integer, check_real
+from .barron import Neurons
+from .rewards import Curves, Harbours, waves
+from .states import Array, as_states
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One action for each of `norms`, which are the Barron norms of their rewards.
+
+    Action a steers toward its home c_a: after a time t the state s is at c_a + (s − c_a)e^(−t).
+    The rewards are waves, unless `source` holds others.
+    """
+
+    norms: tuple[float, ...] = (8.0, 10.0, 12.0, 14.0)
+    state_dim: int = 1
+    gamma: float = 0.9
+    dt: float = 0.1
+    source: Curves | Harbours | None = field(default=None, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        norms = tuple(self.norms) if isinstance(self.norms, Iterable) else ()
+        if len(norms) < 2:
+            raise ValueError(f"norms must hold one norm for each of at least 2 actions; got {self.norms!r}")
+        if self.source is None:
+            norms = tuple(check_real("each of norms", norm, 0, ends="()") for norm in norms)
+        elif norms != self.source.norms:
+            raise ValueError(f"norms are fixed by these rewards, at {self.source.norms}; got {norms}")
+        checked = {
+            "norms": norms,
+            "state_dim": check_integer("state_dim", self.state_dim, 1),
+            "gamma": check_real("gamma", self.gamma, 0, 1, ends="()"),
+            "dt": check_real("dt", self.dt, 0, 1, ends="()"),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        self._family.homes(self.state_dim)  # Refuses a norm or a dimension that the rewards can't have.
+
+    @classmethod
+    def harbours(cls, *, gamma: float = 0.9, dt: float = 0.1) -> "Problem":
+        """A boat on a square sea, with a harbour at each corner."""
+        return cls(Harbours().norms, 2, gamma, dt, source=Harbours())
+
+    @property
+    def _family(self) -> Curves | Harbours:
+        return self.source or waves(self.norms)
+
+    @property
+    def actions(self) -> int:
+        """The action count A."""
+        return len(self.norms)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._family.names
+
+    @property
+    def kappa(self) -> float:
+        """κ = γ/(1 − γ), the total weight of all later rewards."""
+        return self.gamma / (1 - self.gamma)
+
+    @property
+    def total_norm(self) -> float:
+        """B, the Barron norm of the vector of rewards (Def. 2.5)."""
+        return math.hypot(*self.norms)
+
+    @property
+    def homes(self) -> Array:
+        """Shape: (actions, state_dim)."""
+        return self._family.homes(self.state_dim)
+
+    @property
+    def speed(self) -> float:
+        """C_T of Assumption 2.10: the largest ‖s − c_a‖∞."""
+        return float(np.maximum(self.homes, 1 - self.homes).max())
+
+    def rewards(self, states: ArrayLike) -> Array:
+        """Shape: (n, actions)."""
+        return self._family(as_states(states, self.state_dim))
+
+    def neurons(self, action: int) -> Neurons:
+        """Neurons that add up to this action's reward, with its norm as their total size."""
+        return self._family.neurons(action, self.state_dim)
+
+    def flow(self, states: ArrayLike, time: float) -> Array:
+        """Where each action leads if held for `time`. Shape: (n, actions, state_dim)."""
+        homes = self.homes
+        return homes + (as_states(states, self.state_dim)[:, None] - homes) * math.exp(-time)
+
+    def next_states(self, states: ArrayLike) -> Array:
+        """Shape: (n, actions, state_dim)."""
+        return self.flow(states, self.dt)

@@ -1,0 +1,125 @@
+"""Families of rewards whose Barron norms are known exactly."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .barron import Neurons, barron_norm, optimal_neurons
+from .states import Array
+
+WAVE_KNOTS = np.linspace(0.0, 1.0, 1025)
+# Up to here a wave has eight knots or more in each period.
+MAX_FREQUENCY = 800.0
+
+
+def spaced_homes(actions: int) -> Array:
+    """h_a = (a + ½)/A."""
+    return (np.arange(actions) + 0.5) / actions
+
+
+def ridge_directions(state_dim: int) -> Array:
+    """Two probability vectors, ∝ (1², …, state_dim²) and its reverse; in one dimension just one."""
+    rising = np.arange(1.0, state_dim + 1) ** 2
+    return np.asarray(np.unique([rising, rising[::-1]], axis=0) / rising.sum())
+
+
+@dataclass(frozen=True)
+class Curves:
+    """One piecewise-linear curve on [0, 1] for each action.
+
+    In more dimensions the reward is the mean of the curve at z = v·s over the ridge directions v.
+    That keeps its norm: it cannot rise, as each v has unit ℓ₁ norm, and it cannot fall, as the
+    diagonal s = (z, …, z) shows the curve itself.
+    """
+
+    names: tuple[str, ...]
+    knots: tuple[float, ...]
+    columns: tuple[tuple[float, ...], ...]
+
+    @cached_property
+    def _arrays(self) -> tuple[Array, Array]:
+        return np.array(self.knots), np.array(self.columns)
+
+    @cached_property
+    def norms(self) -> tuple[float, ...]:
+        knots, columns = self._arrays
+        return tuple(barron_norm(knots, column) for column in columns)
+
+    def homes(self, state_dim: int) -> Array:
+        return np.repeat(spaced_homes(len(self.names))[:, None], state_dim, axis=1)
+
+    def neurons(self, action: int, state_dim: int) -> Neurons:
+        line = _curve_neurons(self.knots, self.columns[action])
+        directions = ridge_directions(state_dim)
+        weights = [np.column_stack([line.weights[:, :1] * v, line.weights[:, 1]]) for v in directions]
+        return Neurons(np.vstack(weights), np.tile(line.coefficients, len(directions)) / len(directions))
+
+    def __call__(self, states: Array) -> Array:
+        knots, columns = self._arrays
+        z = ridge_directions(states.shape[1]) @ states.T
+        return np.column_stack([np.interp(z, knots, column).mean(axis=0) for column in columns])
+
+
+_curve_neurons = lru_cache(maxsize=64)(optimal_neurons)
+
+
+@lru_cache(maxsize=256)
+def _wave(norm: float, home: float, prize: float) -> tuple[float, ...]:
+    """height·cos(ω(z − home)), with the ω that gives it this norm."""
+    from scipy.optimize import brentq
+
+    def curve(frequency: float) -> Array:
+        return np.asarray(min(prize, norm / 6) * np.cos(frequency * (WAVE_KNOTS - home)))
+
+    def excess(frequency: float) -> float:
+        return barron_norm(WAVE_KNOTS, curve(frequency)) - norm
+
+    high = 1.0
+    while excess(high) < 0:
+        if high == MAX_FREQUENCY:
+            raise ValueError(f"norms must be below {excess(high) + norm:,.0f} for a wave; got {norm:g}")
+        high = min(2 * high, MAX_FREQUENCY)
+    return tuple(curve(brentq(excess, 0.0, high, xtol=1e-12)).tolist())
+
+
+@lru_cache(maxsize=32)
+def waves(norms: tuple[float, ...]) -> Curves:
+    """Cosines that peak at each action's home. A larger norm is a taller, then a wigglier, wave."""
+    homes, prizes = spaced_homes(len(norms)).tolist(), np.linspace(0.5, 1.0, len(norms)).tolist()
+    return Curves(
+        names=tuple(f"a{action + 1}" for action in range(len(norms))),
+        knots=tuple(WAVE_KNOTS.tolist()),
+        columns=tuple(map(_wave, norms, homes, prizes)),
+    )
+
+
+@dataclass(frozen=True)
+class Harbours:
+    """A boat steers to a corner c of the square sea, and earns prize·relu(1 − ‖s − c‖₁/1.5).
+
+    Inside the square ‖s − c‖₁ is affine, so each reward is a single neuron.
+    """
+
+    names = ("south-west", "south-east", "north-west", "north-east")
+    corners = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
+    prizes = (0.5, 0.6, 0.7, 1.0)
+    reach = 1.5
+
+    @property
+    def norms(self) -> tuple[float, ...]:
+        return tuple(self.neurons(action, 2).norm for action in range(4))
+
+    def homes(self, state_dim: int) -> Array:
+        if state_dim != 2:
+            raise ValueError(f"state_dim must be 2 for the harbours; got {state_dim}")
+        return np.array(self.corners)
+
+    def neurons(self, action: int, state_dim: int) -> Neurons:
+        corner = self.homes(state_dim)[action]
+        weights = np.append(2 * corner - 1, self.reach - corner.sum()) / self.reach
+        return Neurons.normalised(weights[None], np.array([self.prizes[action]]))
+
+    def __call__(self, states: Array) -> Array:
+        distances = np.abs(states[:, None] - np.array(self.corners)).sum(axis=2)
+        return np.asarray(np.maximum(1 - distances / self.reach, 0.0) * self.prizes)
