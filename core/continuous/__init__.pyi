@@ -1,4 +1,5 @@
 from .barron import barron_norm as barron_norm
+from .bounds import a_priori_bound as a_priori_bound
 from .effective import effective_solution as effective_solution
 from .losses import effective_loss as effective_loss
 from .losses import optimal_loss as optimal_loss
