@@ -1,5 +1,6 @@
 from .barron import barron_norm as barron_norm
 from .bounds import a_priori_bound as a_priori_bound
+from .construction import construct as construct
 from .effective import effective_solution as effective_solution
 from .losses import effective_loss as effective_loss
 from .losses import optimal_loss as optimal_loss
@@ -8,3 +9,6 @@ from .problem import Problem as Problem
 from .resnet import QNetwork as QNetwork
 from .resnet import ResNet as ResNet
 from .resnet import path_norm as path_norm
+from .tree import max_tree as max_tree
+from .training import Run as Run
+from .training import train as train

@@ -109,6 +109,15 @@ class Bound:
     def total(self) -> float:
         return self.width_term + self.dt_term + self.sample_term
 
+    @property
+    def terms(self) -> dict[str, float]:
+        return {"width term": self.width_term, "Δt term": self.dt_term, "sample term": self.sample_term}
+
+    @property
+    def dominant(self) -> str:
+        """The name of the largest term."""
+        return max(self.terms, key=self.terms.__getitem__)
+
 
 def a_priori_bound(
     problem: Problem, *, width: float = 32, samples: float = 2048, delta: float = 0.05
@@ -120,6 +129,38 @@ def a_priori_bound(
         sample_term(problem, check_real("samples", samples, 1), delta=delta),
         lambda_min(problem, delta=delta),
     )
+
+
+@dataclass(frozen=True)
+class Sizes:
+    width: float
+    dt: float
+    samples: float
+
+
+def sizes_to_reach(problem: Problem, loss: float, *, delta: float = 0.05) -> Sizes:
+    """The m, Δt and n at which each of the three terms is at most a third of `loss`."""
+    third = check_real("loss", loss, 0, ends="()") / 3
+    return Sizes(
+        width=max(1.0, width_term(problem, 1) / third),
+        dt=problem.dt * math.sqrt(third / max(dt_term(problem), third)),
+        samples=max(1.0, (sample_term(problem, 1, delta=delta) / third) ** 2),
+    )
+
+
+def advised_dt(width: float, samples: float) -> float:
+    """Remark 3.4's step, max(m^(−1/2), n^(−1/4)), with its hidden constant taken as 1."""
+    return max(math.pow(width, -1 / 2), math.pow(samples, -1 / 4))
+
+
+def crossover_dt(problem: Problem, width: float) -> float:
+    """The Δt at which the Δt term overtakes the width term. The norms cancel."""
+    return 2 / (3 * problem.gamma * problem.speed * problem.actions * math.sqrt(width))
+
+
+def orders_above(value: float, reference: float) -> float:
+    """How many powers of ten `value` lies above `reference`. Both are positive."""
+    return math.log10(value) - math.log10(reference)
 
 
 def expected_effective_loss_bound(problem: Problem, width: float) -> float:

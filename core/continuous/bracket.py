@@ -1,0 +1,28 @@
+"""The shape of the max tree (Eq. 11): who meets whom, level by level."""
+
+from dataclasses import dataclass
+
+from ..checks import check_integer
+
+
+@dataclass(frozen=True)
+class Node:
+    """The max over `actions`. A leaf has no children, a bye has one, and a match has two."""
+
+    level: int
+    actions: range
+    children: tuple["Node", ...] = ()
+
+
+def bracket(actions: int) -> list[list[Node]]:
+    """Levels 0 to α = ⌈log₂ A⌉. Neighbours meet, and the odd one out has a bye."""
+    levels = [[Node(0, range(a, a + 1)) for a in range(check_integer("actions", actions, 1))]]
+    while len(below := levels[-1]) > 1:
+        pairs = [tuple(below[first : first + 2]) for first in range(0, len(below), 2)]
+        spans = [range(pair[0].actions.start, pair[-1].actions.stop) for pair in pairs]
+        levels.append([Node(len(levels), span, pair) for span, pair in zip(spans, pairs, strict=True)])
+    return levels
+
+
+def root(actions: int) -> Node:
+    return bracket(actions)[-1][0]
