@@ -1,0 +1,11 @@
+"""Minimising the regularised objective of Theorem 3.2 on i.i.d. samples.
+
+Importing this package does not import torch; starting a run does.
+"""
+
+from .cost import training_cost
+from .loop import train, training_steps
+from .run import Checkpoint, Run
+from .settings import METHODS, TrainSettings
+
+__all__ = ["METHODS", "Checkpoint", "Run", "TrainSettings", "train", "training_cost", "training_steps"]

@@ -1,0 +1,135 @@
+"""Adam on every weight of Eq. (2), through the max or with a target network."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..resnet import QNetwork, ResNet
+from .objective import Objective, Snapshot
+from .plan import ADAM_BATCH, ADAM_CHECKPOINTS, ADAM_STEPS
+from .settings import TrainSettings, depth
+from .shared_net import CHUNK, random_neurons
+
+TARGET_PERIOD = 20
+# A hundred times the most that the zero network can lose when |r| ≤ 1.
+DIVERGED_LOSS = 50.0
+
+
+@dataclass(frozen=True, eq=False)
+class FullNet:
+    """One ResNet for each action, stacked so that they run together."""
+
+    V: Tensor  # (actions, D, d)
+    W: Tensor  # (L, actions, m, D)
+    U: Tensor  # (L, actions, D, m)
+    u: Tensor  # (actions, 1, D)
+
+    @classmethod
+    def zero(cls, actions: int, inputs: int, width: int, rng: np.random.Generator) -> "FullNet":
+        """The zero function: d skip coordinates carry x to neurons with kinks all over the cube."""
+        skip, blocks = torch.eye(inputs + 1, dtype=torch.float64), depth(actions)
+        neurons = torch.stack([random_neurons(blocks * width, inputs, rng) for _ in range(actions)])
+        W = (neurons @ skip[:-1]).unflatten(1, (blocks, width)).transpose(0, 1).contiguous()
+        U = skip.new_zeros(blocks, actions, inputs + 1, width)
+        return cls(skip[:, :-1].repeat(actions, 1, 1), W, U, skip[-1].repeat(actions, 1, 1))
+
+    @property
+    def parts(self) -> tuple[Tensor, ...]:
+        return self.V, self.W, self.U, self.u
+
+    def flat(self) -> Tensor:
+        return torch.cat([part.flatten() for part in self.parts])
+
+    def with_weights(self, flat: Tensor) -> "FullNet":
+        pieces = flat.split([part.numel() for part in self.parts])
+        return FullNet(*(piece.view_as(part) for piece, part in zip(pieces, self.parts, strict=True)))
+
+    def forward(self, x: Tensor) -> Tensor:
+        """Shape: (n, d) to (n, actions)."""
+        stream = self.V @ x.T
+        for W, U in zip(self.W, self.U, strict=True):
+            stream = torch.baddbmm(stream, U, torch.bmm(W, stream).relu_())
+        return torch.bmm(self.u, stream)[:, 0].T
+
+    def values(self, x: Tensor) -> Tensor:
+        rows = max(256, CHUNK // (self.W.shape[1] * self.W.shape[2]))
+        return torch.cat([self.forward(piece) for piece in x.split(rows)])
+
+    def path_norm(self) -> Tensor:
+        row = self.u.abs()
+        for W, U in zip(self.W.abs().unbind()[::-1], self.U.abs().unbind()[::-1], strict=True):
+            row = torch.baddbmm(row, torch.bmm(row, U), W, alpha=3)
+        return torch.bmm(row, self.V.abs()).sum()
+
+    def network(self) -> QNetwork:
+        return QNetwork(
+            [
+                ResNet(V=V, W=self.W[:, action].unbind(), U=self.U[:, action].unbind(), u=self.u[action, 0])
+                for action, V in enumerate(self.V)
+            ]
+        )
+
+
+def _directions(net: FullNet, gamma: float) -> tuple[Tensor, Tensor]:
+    """The size of a unit step for each weight, and the direction that shifts every value alike.
+
+    A shift of Q changes the residual by only 1 − γ of itself, so that direction takes steps
+    1/(1 − γ) times larger. The weights that read the running output, which is that much larger
+    than a reward, take steps that much smaller.
+    """
+    scales, shift = net.with_weights(torch.ones_like(net.flat())), net.with_weights(0 * net.flat())
+    scales.W[..., -1] = scales.u[..., -1] = 1 - gamma
+    shift.V[:, -1, -1] = 1 / (1 - gamma)
+    return scales.flat(), shift.flat()
+
+
+def adam(
+    objective: Objective, settings: TrainSettings, rng: np.random.Generator
+) -> Iterator[Snapshot | float]:
+    """Minibatch Adam, with a learning rate that falls from η to zero along a cosine."""
+    net = target = FullNet.zero(objective.actions, objective.x.shape[1], settings.width, rng)
+    yield Snapshot("start", 0, net, objective.score(net))
+
+    weights, (scales, shift) = net.flat(), _directions(net, objective.gamma)
+    mean = square = weights.new_zeros(len(weights) + 1)
+    shown = {round(ADAM_STEPS * (k / ADAM_CHECKPOINTS) ** 2) for k in range(1, ADAM_CHECKPOINTS + 1)}
+    for step in range(1, ADAM_STEPS + 1):
+        batch = torch.from_numpy(rng.integers(len(objective.x), size=ADAM_BATCH))
+        live = net.with_weights(tracked := weights.detach().requires_grad_())
+        if settings.method == "adam_target":
+            now, later = live.forward(objective.x[batch]), target.forward(objective.next_x[batch])
+        else:
+            now, later = live.forward(torch.cat([objective.x[batch], objective.next_x[batch]])).chunk(2)
+        taken = now.gather(1, objective.taken[batch, None])[:, 0]
+        loss = (
+            taken - objective.rewards[batch] - objective.gamma * later.max(dim=1).values
+        ).square().mean() / 2
+        if not loss.item() < DIVERGED_LOSS:
+            if math.isfinite((score := objective.score(net)).total):
+                yield Snapshot("Adam", step - 1, net, score, diverged=True)
+            else:
+                yield Snapshot("Adam", 0, target, objective.score(target), diverged=True)
+            return
+        path_norm = live.path_norm()
+        (gradient,) = torch.autograd.grad(
+            loss + objective.penalty_slope(path_norm.item()) * path_norm, tracked
+        )
+
+        # torch.optim takes seconds to import, and its Adam is these four lines.
+        gradient = torch.cat([gradient * scales, (gradient @ shift)[None]])
+        mean, square = mean.lerp(gradient, 0.1), square.lerp(gradient.square(), 0.001)
+        rate = settings.learning_rate * (1 + math.cos(math.pi * (step - 1) / ADAM_STEPS)) / 2
+        move = mean * (rate / (1 - 0.9**step)) / ((square / (1 - 0.999**step)).sqrt() + 1e-8)
+        weights = weights - move[:-1] * scales - move[-1] * shift
+
+        net = net.with_weights(weights)
+        if step % TARGET_PERIOD == 0:
+            target = net
+        if step % 10 == 0:
+            yield step / ADAM_STEPS
+        if step in shown:
+            yield Snapshot("Adam", step, net, objective.score(net))

@@ -1,0 +1,76 @@
+"""The objective of Theorem 3.2 on tensors, and what an optimiser reports about it."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from ..losses import Transitions, regulariser
+from ..resnet import QNetwork
+from ..states import with_bias
+
+
+class Model(Protocol):
+    """Weights in the form that an optimiser holds them."""
+
+    def values(self, x: Tensor) -> Tensor:
+        """Shape: (n, d) to (n, actions)."""
+
+    def path_norm(self) -> Tensor: ...
+
+    def network(self) -> QNetwork: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """R_S + λ·P²·ln 4(P + 1)/√n. This is all that an optimiser knows of the problem."""
+
+    x: Tensor  # (n, d)
+    taken: Tensor  # (n,)
+    rewards: Tensor  # (n,)
+    next_x: Tensor  # (n, d)
+    actions: int
+    gamma: float
+    penalty: float
+
+    @classmethod
+    def on(cls, sample: Transitions, *, actions: int, gamma: float, penalty: float) -> "Objective":
+        # Copies, because torch aligns its own memory and BLAS rounds differently at other alignments.
+        arrays = with_bias(sample.states), sample.actions, sample.rewards, with_bias(sample.next_states)
+        x, taken, rewards, next_x = map(torch.tensor, arrays)
+        return cls(x, taken, rewards, next_x, actions, gamma, penalty)
+
+    def score(self, model: Model) -> "Score":
+        later, greedy = model.values(self.next_x).max(dim=1)
+        now = model.values(self.x).gather(1, self.taken[:, None])[:, 0]
+        residuals = now - self.rewards - self.gamma * later
+        loss, path_norm = float(residuals.square().mean() / 2), float(model.path_norm())
+        total = loss + self.penalty * regulariser(path_norm, len(residuals))
+        return Score(residuals, greedy, loss, path_norm, total if math.isfinite(total) else math.inf)
+
+    def penalty_slope(self, path_norm: float) -> float:
+        """The derivative of the penalty term by P."""
+        slope = 2 * path_norm * math.log(4 * (path_norm + 1)) + path_norm**2 / (path_norm + 1)
+        return self.penalty * slope / math.sqrt(len(self.rewards))
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    residuals: Tensor  # (n,)
+    greedy: Tensor  # (n,): the best action at each s′
+    loss: float
+    path_norm: float
+    total: float
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A network worth keeping. Between snapshots an optimiser yields just its progress, from 0 to 1."""
+
+    stage: str
+    step: int
+    model: Model
+    score: Score
+    diverged: bool = False

@@ -1,0 +1,75 @@
+"""How much work each method does. The optimisers follow this plan, and the cost estimate adds it up."""
+
+import math
+from dataclasses import dataclass
+
+from .settings import depth
+
+HELD_OUT = 2048
+HISTORY_BYTES = 12e6
+RIDGES = (1e-8, 1e-6, 1e-4, 1e-2)
+CG_ITERATIONS = 40
+ADAM_STEPS = 6000
+ADAM_BATCH = 128
+ADAM_CHECKPOINTS = 30
+
+
+def warm_start_rounds(gamma: float) -> int:
+    return min(300, math.ceil(4 / (1 - gamma)))
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Some Levenberg–Marquardt steps on the read-out, and on the neurons or the gates as well."""
+
+    name: str
+    steps: int
+    damping: float
+    neurons: bool = False
+    gates: bool = False
+
+
+STAGES = (
+    Stage("fit the read-out", 4, 1e-8),
+    Stage("move the neurons", 8, 1e-6, neurons=True),
+    Stage("compose the blocks", 6, 1e-6, gates=True),
+)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The sizes that set a run's cost."""
+
+    actions: int
+    inputs: int
+    width: int
+    samples: int
+
+    @property
+    def neurons(self) -> int:
+        return depth(self.actions) * self.width
+
+    @property
+    def network_bytes(self) -> int:
+        return 8 * self.actions * (self.inputs + 1) * (2 * self.neurons + self.inputs + 1)
+
+    @property
+    def checkpoints(self) -> int:
+        """How many networks a history keeps."""
+        return max(4, min(40, int(HISTORY_BYTES / self.network_bytes)))
+
+    def private(self, stage: Stage) -> int:
+        """The weights that this stage trains for each action."""
+        return self.inputs + self.neurons + stage.gates * (self.neurons - self.width)
+
+    def shared(self, stage: Stage) -> int:
+        """The weights that this stage trains for all actions together."""
+        return stage.neurons * self.neurons * self.inputs
+
+    def direct_flops(self, stage: Stage) -> float:
+        private, shared = self.private(stage), self.shared(stage)
+        return 2 * self.samples * (2 * private + shared) ** 2 + (self.actions * private + shared) ** 3 / 1.5
+
+    def solves_directly(self, stage: Stage) -> bool:
+        """Whether a step factors JᵀJ, or is large enough to need conjugate gradients."""
+        return self.direct_flops(stage) < 6e9 + 4e5 * self.samples

@@ -1,0 +1,42 @@
+"""What a training run has found so far."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from ..losses import Transitions
+from ..problem import Problem
+from .settings import TrainSettings
+
+if TYPE_CHECKING:
+    from ..resnet import QNetwork
+
+Status = Literal["running", "finished", "diverged", "cancelled"]
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """The network after `step` updates, with its Bellman optimal losses, which leave out the penalty."""
+
+    stage: str
+    q: "QNetwork" = field(repr=False)
+    train_loss: float
+    held_out_loss: float
+    path_norm: float
+    step: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`history` begins with the untrained network, and `progress` goes from 0 to 1."""
+
+    problem: Problem
+    settings: TrainSettings
+    sample: Transitions = field(repr=False)
+    history: tuple[Checkpoint, ...] = field(repr=False)
+    progress: float
+    status: Status
+
+    @property
+    def q(self) -> "QNetwork":
+        """The last network."""
+        return self.history[-1].q

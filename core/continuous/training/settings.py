@@ -1,0 +1,36 @@
+"""What a user chooses about a training run."""
+
+from dataclasses import dataclass
+
+from ...checks import check_choice, check_integer, check_real
+
+METHODS = ("fast", "adam", "adam_target")
+
+
+@dataclass(frozen=True)
+class TrainSettings:
+    """The width m, the sample size n, the method, Adam's step size η, the penalty λ and the seed."""
+
+    width: int = 32
+    samples: int = 2048
+    method: str = "fast"
+    learning_rate: float = 0.003
+    penalty: float = 1e-14
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        checked = {
+            "width": check_integer("width", self.width, 1),
+            "samples": check_integer("samples", self.samples, 1),
+            "method": check_choice("method", self.method, METHODS),
+            "learning_rate": check_real("learning_rate", self.learning_rate, 0, ends="()"),
+            "penalty": check_real("penalty", self.penalty, 0),
+            "seed": check_integer("seed", self.seed, 0),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+
+def depth(actions: int) -> int:
+    """L = ⌈log₂ A⌉ + 1, as in Theorem 3.2."""
+    return (actions - 1).bit_length() + 1

@@ -1,0 +1,158 @@
+"""The structured part of Eq. (2)'s weights that the fast method trains.
+
+Of the D = d + 1 skip coordinates, d carry x unchanged and the last holds an action's running
+output y. It starts at v_a·x, and block l adds Σ_j c_aj relu(w_j·x + g_aj·ŷ), where ŷ is y
+standardised. The actions share the neurons w_j. While the gates g_aj are absent, this is a
+two-layer network; with them, each block reads the blocks before it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..resnet import QNetwork, ResNet
+from .settings import depth
+
+# Activations of this many numbers stay in the processor's cache.
+CHUNK = 1 << 17
+
+
+def random_neurons(count: int, inputs: int, rng: np.random.Generator) -> Tensor:
+    """Unit directions whose kinks pass through a Latin hypercube. Shape: (count, inputs)."""
+    directions = rng.normal(size=(count, inputs - 1))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    strata = rng.permuted(np.broadcast_to(np.arange(count)[:, None], directions.shape), axis=0)
+    points = (strata + rng.random(directions.shape)) / count
+    return torch.tensor(np.column_stack([directions, -(directions * points).sum(axis=1)]))
+
+
+@dataclass(frozen=True, eq=False)
+class SharedNet:
+    neurons: Tensor  # (L·m, d)
+    private: Tensor  # (actions, ·): v_a, then c_a, then g_a for the blocks after the first, if any
+    centres: Tensor  # (actions, L): ŷ = (y − centre)/spread at the entry to each block
+    spreads: Tensor  # (actions, L)
+
+    @classmethod
+    def zero(cls, actions: int, inputs: int, width: int, rng: np.random.Generator) -> "SharedNet":
+        neurons = random_neurons(depth(actions) * width, inputs, rng)
+        centres = neurons.new_zeros(actions, depth(actions))
+        return cls(neurons, neurons.new_zeros(actions, inputs + len(neurons)), centres, centres + 1)
+
+    @property
+    def width(self) -> int:
+        return len(self.neurons) // self.centres.shape[1]
+
+    @property
+    def gated(self) -> bool:
+        return self.private.shape[1] > sum(self.neurons.shape)
+
+    @property
+    def linear(self) -> Tensor:
+        return self.private[:, : self.neurons.shape[1]]
+
+    def _blocks(self) -> list[tuple[Tensor, Tensor, Tensor]]:
+        """For each block: w (m, d), c (actions, m) and g (actions, m), which is zero if absent."""
+        blocks = self.centres.shape[1]
+        parts = self.private[:, self.neurons.shape[1] :].split(self.width, dim=1)
+        absent = torch.zeros_like(parts[0])
+        gates = (absent, *parts[blocks:]) if self.gated else (absent,) * blocks
+        return list(zip(self.neurons.split(self.width), parts[:blocks], gates, strict=True))
+
+    def features(self, x: Tensor) -> Tensor:
+        """(x, relu(w_j·x)), in which a network without gates is linear."""
+        return torch.cat([x, (x @ self.neurons.T).relu_()], dim=1)
+
+    def _outputs(self, x: Tensor) -> list[Tensor]:
+        """The running outputs y_0, …, y_L, each of shape (actions, n)."""
+        outputs = [self.linear @ x.T]
+        for block, (w, c, g) in enumerate(self._blocks()):
+            if block and self.gated:
+                standard = (outputs[-1] - self.centres[:, block, None]) / self.spreads[:, block, None]
+                active = torch.addcmul(w @ x.T, g[:, :, None], standard[:, None]).relu_()
+                outputs.append(outputs[-1] + (c[:, None] @ active)[:, 0])
+            else:
+                outputs.append(torch.addmm(outputs[-1], c, (w @ x.T).relu_()))
+        return outputs
+
+    def _pieces(self, x: Tensor) -> tuple[Tensor, ...]:
+        return x.split(max(256, CHUNK // (self.width * (len(self.private) if self.gated else 1))))
+
+    def values(self, x: Tensor) -> Tensor:
+        return torch.cat([self._outputs(piece)[-1].T for piece in self._pieces(x)])
+
+    def with_gates(self, x: Tensor) -> "SharedNet":
+        """The same function, with gates at zero that read outputs standardised over `x`."""
+        entries = torch.cat([torch.stack(self._outputs(piece)[:-1], dim=1) for piece in self._pieces(x)], 2)
+        spreads = entries.std(dim=2, correction=0)
+        gates = self.private.new_zeros(len(self.private), len(self.neurons) - self.width)
+        return SharedNet(
+            self.neurons,
+            torch.cat([self.private, gates], dim=1),
+            entries.mean(dim=2),
+            torch.where(spreads > 1e-9, spreads, 1.0),
+        )
+
+    def gradients(self, x: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        """The gradient of f_a(x) in each row: by a's private weights, and by each neuron's input."""
+        if not self.gated:
+            features = self.features(x)
+            inputs = x.shape[1]
+            return features, self.private[:, inputs:][actions].mul_(features[:, inputs:].sign())
+        output, forward = (self.linear[actions] * x).sum(dim=1, keepdim=True), []
+        for block, (w, c, g) in enumerate(self._blocks()):
+            c, g, spread = c[actions], g[actions], self.spreads[actions, block, None]
+            standard = (output - self.centres[actions, block, None]) / spread
+            active = (x @ w.T).addcmul_(g, standard).relu_()
+            output = output + (c * active).sum(dim=1, keepdim=True)
+            forward.append((active, c.mul_(active.sign()), g.div_(spread), standard))
+        by_output, by_readout, by_gate, by_input = torch.ones_like(output), [], [], []
+        for active, slope, gain, standard in reversed(forward):
+            by_readout.append(active.mul_(by_output))
+            by_input.append(slope.mul_(by_output))
+            by_gate.append(slope * standard)
+            by_output = by_output + (slope * gain).sum(dim=1, keepdim=True)
+        private = torch.cat([by_output * x, *by_readout[::-1], *by_gate[-2::-1]], dim=1)
+        return private, torch.cat(by_input[::-1], dim=1)
+
+    def _block_weights(self) -> list[tuple[Tensor, Tensor]]:
+        """For each block: W_l of every action (actions, m, D), and U_l's last row (actions, m)."""
+        weights = []
+        for block, (w, c, g) in enumerate(self._blocks()):
+            gain = g / self.spreads[:, block, None]
+            bias = w[:, -1] - gain * self.centres[:, block, None]
+            on_states = w[:, :-1].expand(len(c), -1, -1)
+            weights.append((torch.cat([on_states, bias[..., None], gain[..., None]], dim=2), c))
+        return weights
+
+    def path_norm(self) -> Tensor:
+        reaching = self.linear.abs().sum(dim=1)  # The weight of all paths into each running output.
+        for W, c in self._block_weights():
+            through = 3 * (c.abs()[..., None] * W.abs()).sum(dim=1)
+            reaching = reaching * (1 + through[:, -1]) + through[:, :-1].sum(dim=1)
+        return reaching.sum()
+
+    def path_norm_slopes(self) -> tuple[Tensor, Tensor]:
+        """How P grows with the size of each private weight and each neuron's weight, at most."""
+        # The offset keeps abs() off its kink, where autograd would report no slope at all.
+        private, neurons = ((part.abs() + 1e-100).requires_grad_() for part in (self.private, self.neurons))
+        ceiling = replace(self, private=private, neurons=neurons, centres=-self.centres.abs()).path_norm()
+        by_private, by_neuron = torch.autograd.grad(ceiling, (private, neurons))
+        return by_private, by_neuron
+
+    def network(self) -> QNetwork:
+        skip = torch.eye(self.neurons.shape[1] + 1, dtype=torch.float64)
+        blocks = [(W, skip[-1, :, None] * c[:, None]) for W, c in self._block_weights()]
+        return QNetwork(
+            [
+                ResNet(
+                    V=torch.cat([skip[:-1, :-1], v[None]]),
+                    W=[W[action] for W, _ in blocks],
+                    U=[U[action] for _, U in blocks],
+                    u=skip[-1],
+                )
+                for action, v in enumerate(self.linear)
+            ]
+        )

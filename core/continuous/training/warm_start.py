@@ -1,0 +1,59 @@
+"""Ridge fitted-Q iteration on the read-out, which puts the later steps in the right basin."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+import torch
+
+from .objective import Objective
+from .plan import RIDGES, warm_start_rounds
+from .shared_net import SharedNet
+
+SHOWN_ROUNDS = (1, 2, 3, 5, 9, 16)
+
+
+def fitted_q(net: SharedNet, objective: Objective) -> Generator[float, None, list[SharedNet]]:
+    """Iterate for every ridge at once. Return some rounds of the best, ending with its last.
+
+    Each round regresses on r + γ(v − mean v), where v is the max at s′. The constant that this
+    leaves out is the slowest direction of the Bellman equation, and is known: κ·mean v.
+    """
+    gamma, rounds = objective.gamma, warm_start_rounds(objective.gamma)
+    ridges = objective.x.new_tensor(RIDGES)
+    order = objective.taken.argsort(stable=True)
+    counts = objective.taken.bincount(minlength=objective.actions).tolist()
+    rewards, following = objective.rewards[order], net.features(objective.next_x[order])
+
+    # With Φ = UΣVᵀ scaled by 1/√n, the ridge solution is V (Σ² + ridge)⁻¹ (ΦV)ᵀy/n for every ridge.
+    regressions = []
+    for x in objective.x[order].split(counts):
+        features, count = net.features(x), max(len(x), 1)
+        if len(x) < features.shape[1]:
+            squares, left = torch.linalg.eigh(features @ features.T / count)
+            onto, back = left, left.T @ features
+        else:
+            squares, right = torch.linalg.eigh(features.T @ features / count)
+            onto, back = features @ right, right.T
+        regressions.append((onto, 1 / (count * (squares.clamp(min=0) + ridges[:, None])), back))
+        yield 0.0
+
+    # No value of Q* is further than this from the mean, so a diverging ridge stays finite.
+    reach = 2 * float(rewards.abs().max()) / (1 - gamma)
+    centred, kept = rewards.new_zeros(len(ridges), len(rewards)), []
+    for done in range(1, rounds + 1):
+        targets = (rewards + gamma * centred).split(counts, dim=1)
+        fits = zip(targets, regressions, strict=True)
+        weights = torch.stack([((y @ onto) * shrink) @ back for y, (onto, shrink, back) in fits], dim=1)
+        later = (weights.flatten(0, 1) @ following.T).unflatten(0, weights.shape[:2]).amax(dim=1)
+        mean = later.mean(dim=1, keepdim=True)
+        previous, centred = centred, (later - mean).clamp(-reach, reach)
+        last = done == rounds or float((centred - previous).abs().max()) <= 1e-6 * reach * (1 - gamma)
+        if last or done in SHOWN_ROUNDS:
+            weights[:, :, objective.x.shape[1] - 1] += gamma / (1 - gamma) * mean
+            kept.append(weights)
+        yield done / rounds
+        if last:
+            break
+
+    totals = [objective.score(replace(net, private=weights)).total for weights in kept[-1]]
+    return [replace(net, private=weights[totals.index(min(totals))].clone()) for weights in kept]
