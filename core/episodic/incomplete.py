@@ -1,0 +1,121 @@
+"""A class that holds Q* and is not complete, where global optimism never learns; and two cures.
+
+The start is s or s′, equally likely. From s′ the episode ends with Bernoulli(0.1).
+From s it moves to u, where action L pays 0.9 and action R pays 0.1.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import check_choice
+from ..cost import Cost
+from .arrays import Flags, Floats, Integers, freeze_fields
+from .function_class import FunctionClass
+from .learners.global_optimism import GlobalOptimism
+from .mdp import MDP, Episodes
+from .simulation import generators, play, schedule
+
+CURES = ("none", "complete", "average")
+"""Leave the class as it is; add the missing backup; or also test each summed Bellman error."""
+
+VALUES = {
+    "Q*": ((0.9, 0.1), (0.9, 0.1)),
+    "optimist": ((0.55, 0.55), (0.0, 0.1)),
+    "backup": ((0.1, 0.1), (0.0, 0.1)),
+}
+"""Each hypothesis's values of (s, s′) and of (L, R). The last is in the completed class only."""
+OPTIMIST = list(VALUES).index("optimist")
+
+_S, _S_PRIME, _U, _END = range(4)
+
+
+def two_step_mdp() -> MDP:
+    emissions = np.array([[0.5, 0.5, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+    sources = np.full((2, 4, 2), 2)
+    sources[0, _S] = 1
+    rewards, noisy = np.zeros((2, 4, 2)), np.zeros((2, 4, 2), dtype=bool)
+    rewards[0, _S_PRIME], noisy[0, _S_PRIME] = 0.1, True
+    rewards[1, _U] = 0.9, 0.1
+    return MDP(emissions, sources, rewards, noisy)
+
+
+def two_step_class(*, complete: bool) -> FunctionClass:
+    tables = np.zeros((len(VALUES), 2, 4, 2))
+    for table, (start, at_u) in zip(tables, VALUES.values(), strict=True):
+        table[0, [_S, _S_PRIME]] = np.array(start)[:, None]
+        table[1, _U] = at_u
+    codes = np.zeros((1, 2, 4), dtype=int)
+    return FunctionClass(tables if complete else tables[:-1], codes, np.arange(4), two_step_mdp().start)
+
+
+def expected_losses() -> dict[str, float]:
+    """Each hypothesis's mean squared distance from the optimist's targets, at the first step."""
+    target = np.array(VALUES["backup"][0])
+    return {name: float(np.mean((start - target) ** 2)) for name, (start, _) in VALUES.items()}
+
+
+class CheckedOptimism(GlobalOptimism):
+    """Also drops a hypothesis once a step's error, summed over its own n plays, exceeds √(2β²n)."""
+
+    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
+        super().__init__(hypotheses, rng)
+        self.sums = np.zeros((len(hypotheses), hypotheses.shape[0]))
+        self.plays = np.zeros(len(hypotheses))
+
+    def members(self) -> Flags:
+        return np.logical_and(
+            super().members(), np.abs(self.sums).max(axis=1) <= np.sqrt(2 * self.beta_squared * self.plays)
+        )
+
+    def observe(self, episodes: Episodes) -> None:
+        super().observe(episodes)
+        self.sums[self.played] += self.hypotheses.errors(episodes)[..., self.played].sum(axis=1)
+        self.plays[self.played] += len(episodes)
+
+
+@dataclass(frozen=True, eq=False)
+class CureRun:
+    cure: str
+    edges: Integers
+    """(R + 1,): episode counts."""
+    cumulative_regret: Floats
+    """(R + 1,)"""
+    optimist_in_set: Flags
+    """(R,)"""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @property
+    def dropped_after(self) -> int | None:
+        """How many episodes passed before the optimist left for good, if it did."""
+        return (
+            None
+            if self.optimist_in_set[-1]
+            else int(self.edges[np.flatnonzero(self.optimist_in_set)[-1] + 1])
+        )
+
+
+def run_cure(cure: str, *, episodes: int, seed: int = 0) -> CureRun:
+    hypotheses = two_step_class(complete=check_choice("cure", cure, CURES) == "complete")
+    own, world = generators(seed, 0)
+    learner = (CheckedOptimism if cure == "average" else GlobalOptimism)(hypotheses, own)
+    rounds = [
+        (value, learner.members()[OPTIMIST]) for value in play(two_step_mdp(), learner, episodes, world)
+    ]
+    regrets, in_set = map(np.array, zip(*rounds, strict=True))
+    edges = schedule(episodes)
+    return CureRun(cure, edges, np.append(0.0, (np.diff(edges) * regrets).cumsum()), in_set)
+
+
+def compare_cures(*, episodes: int, seed: int = 0) -> Iterator[tuple[CureRun, ...]]:
+    runs: tuple[CureRun, ...] = ()
+    for cure in CURES:
+        runs += (run_cure(cure, episodes=episodes, seed=seed),)
+        yield runs
+
+
+def cures_cost(*, episodes: int) -> Cost:
+    return Cost(0.15 + 2e-6 * episodes, 1 + 2e-5 * episodes, "the episodes")

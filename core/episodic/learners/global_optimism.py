@@ -1,0 +1,51 @@
+"""Global optimism over the nested confidence set, as in GOLF (Jin, Liu and Miryoosefi)."""
+
+import math
+
+import numpy as np
+
+from ...checks import check_real
+from ..arrays import Flags, Floats
+from ..function_class import FunctionClass
+from ..mdp import Episodes
+from .interface import draw_best
+from .regression import Regression
+
+DELTA = 0.05
+"""The chance of failure that the confidence sets allow."""
+
+
+def theory_beta_squared(horizon: int, class_size: int) -> float:
+    """β² = ½ ln(HK/δ): Q* then stays in the set for ever with probability at least 1 − δ."""
+    return 0.5 * math.log(horizon * class_size / DELTA)
+
+
+class GlobalOptimism:
+    """Play the hypothesis that promises most, among those that fit the data at every step."""
+
+    def __init__(
+        self, hypotheses: FunctionClass, rng: np.random.Generator, *, beta_squared: float | None = None
+    ) -> None:
+        if beta_squared is None:
+            beta_squared = theory_beta_squared(hypotheses.shape[0], len(hypotheses))
+        self.beta_squared = check_real("beta_squared", beta_squared, 0)
+        self.hypotheses, self.rng = hypotheses, rng
+        self.regression = Regression(hypotheses)
+        self.excess = self.regression.excess()
+        self.played = 0
+
+    def members(self) -> Flags:
+        """(K,): the confidence set."""
+        return np.asarray(self.excess.max(axis=0) <= self.beta_squared)
+
+    def plan(self) -> Floats:
+        members = self.members()
+        if members.any():
+            self.played = draw_best(np.where(members, self.hypotheses.start_values, -np.inf), self.rng)
+        else:
+            self.played = draw_best(-self.excess.max(axis=0), self.rng)
+        return self.hypotheses.policy(self.played)
+
+    def observe(self, episodes: Episodes) -> None:
+        self.regression.observe(episodes)
+        self.excess = self.regression.excess()

@@ -1,0 +1,69 @@
+"""Elimination by average Bellman error: OLIVE (Jiang, Krishnamurthy, Agarwal, Langford and Schapire)."""
+
+import numpy as np
+
+from ..arrays import TIE, Floats
+from ..function_class import FunctionClass
+from ..mdp import Episodes
+from .interface import draw_best
+
+
+class Olive:
+    """Test the boldest survivor. If it keeps its promise, play it for ever. If not, act uniformly at
+    its worst step, and drop every hypothesis whose V-type error there is too large.
+
+    The tolerance is half the smallest difference between two promises in the class. The batches
+    put it about four standard errors from zero, far fewer episodes than the paper's proof asks for.
+    """
+
+    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
+        self.hypotheses, self.rng = hypotheses, rng
+        differences = np.diff(np.sort(hypotheses.start_values))
+        self.tolerance = float(differences[differences > TIE].min(initial=1)) / 2
+        self.batch = (2 / self.tolerance) ** 2
+        self.alive = np.ones(len(hypotheses), dtype=bool)
+        self.settled = False
+        self._test_the_boldest()
+
+    def plan(self) -> Floats:
+        policy = self.hypotheses.policy(self.played)
+        if self.probed_step is not None:
+            policy[self.probed_step] = 1 / policy.shape[-1]
+        return policy
+
+    def observe(self, episodes: Episodes) -> None:
+        if self.settled:
+            return
+        actions = self.hypotheses.shape[-1]
+        errors = self.hypotheses.errors(episodes)
+        self.count += len(episodes)
+        if self.probed_step is None:
+            self.sums += errors.sum(axis=1)
+            if self.count >= self.batch:
+                self._judge(self.sums[:, self.played] / self.count)
+        else:
+            # Importance weights turn the uniform action into each hypothesis's own.
+            self.sums += actions * (self.hypotheses.probabilities(episodes) * errors).sum(axis=1)
+            if self.count >= self.batch * actions / 2:
+                self._eliminate(self.sums[self.probed_step] / self.count)
+
+    def _test_the_boldest(self) -> None:
+        self.played = draw_best(np.where(self.alive, self.hypotheses.start_values, -np.inf), self.rng)
+        self._begin(probed_step=None)
+
+    def _begin(self, probed_step: int | None) -> None:
+        self.probed_step, self.count = probed_step, 0
+        self.sums = np.zeros((self.hypotheses.shape[0], len(self.hypotheses)))
+
+    def _judge(self, error_by_step: Floats) -> None:
+        if error_by_step.sum() <= self.tolerance:
+            self.settled = True
+        else:
+            self._begin(probed_step=int(error_by_step.argmax()))
+
+    def _eliminate(self, errors: Floats) -> None:
+        self.alive &= np.abs(errors) <= self.tolerance
+        self.alive[self.played] = False  # It broke its promise, even if no one step shows it.
+        if not self.alive.any():  # Bad luck has dropped Q*: start again.
+            self.alive[:] = True
+        self._test_the_boldest()

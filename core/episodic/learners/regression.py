@@ -1,0 +1,27 @@
+"""Squared losses of a finite class against each of its own targets."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..function_class import FunctionClass
+from ..mdp import Episodes
+
+
+class Regression:
+    """Running sums of (g_h(x, a) − r − max f_(h+1)(x′))², for every g and every table of f."""
+
+    def __init__(self, hypotheses: FunctionClass) -> None:
+        self.hypotheses = hypotheses
+        self.losses = np.zeros((hypotheses.shape[0], len(hypotheses.tables), len(hypotheses)))
+        """(H, J, K). The sum of squared targets is left out: no comparison between two g depends on it."""
+
+    def observe(self, episodes: Episodes) -> None:
+        predictions, targets = self.hypotheses.predictions(episodes), self.hypotheses.targets(episodes)
+        self.losses += np.einsum("hnk,hnk->hk", predictions, predictions)[:, None]
+        self.losses -= 2 * targets.transpose(0, 2, 1) @ predictions
+
+    def excess(self) -> Floats:
+        """(H, K): how far each f_h's loss against its own f_(h+1) is above the best in the class."""
+        tables = self.hypotheses.table_of
+        own = self.losses[:, tables, np.arange(len(tables))]
+        return np.asarray(own - self.losses.min(axis=-1)[:, tables])

@@ -1,0 +1,142 @@
+"""Global optimism with nested ellipses, on a two-step linear MDP with two features.
+
+The start's actions pay 0.1·φ₁ and lead to *poor* with probability φ₁, otherwise to *rich*.
+There an action pays Bernoulli(⟨φ, (0.1, 0.9)⟩).
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import check_integer
+from ..cost import Cost
+from .arrays import Flags, Floats, freeze_fields, frozen
+from .learners.global_optimism import DELTA
+from .potential import RIDGE, potential_bound
+from .simulation import generators
+
+START = frozen(np.array([[1.0, 0.0], [0.6, 0.4]]))
+"""(actions, features)"""
+SECOND = frozen(np.array([[[1.0, 0.0], [0.5, 0.0]], [[1.0, 0.0], [0.0, 1.0]]]))
+"""(poor or rich, actions, features)"""
+START_REWARD = frozen(np.array([0.1, 0.0]))
+THETA = frozen(np.array([[0.2, 0.9], [0.1, 0.9]]))
+"""θ* at the two steps."""
+BEST_RETURN = float((START @ THETA[0]).max())
+
+_ANGLES = np.linspace(0, 2 * np.pi, 360, endpoint=False)
+_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def radius(episodes: int) -> float:
+    """β: the self-normalised bound for ½-sub-Gaussian noise at two steps, plus √λ·‖θ*‖ ≤ 1."""
+    return 0.5 * math.sqrt(2 * math.log(2 / DELTA) + 2 * math.log(1 + episodes / 2)) + 1
+
+
+def ellipse(centre: Floats, gram: Floats, beta: float) -> Floats:
+    """(2, 360): points θ with ‖θ − centre‖ in `gram` equal to β."""
+    return np.asarray(centre[:, None] + beta * np.linalg.cholesky(np.linalg.inv(gram)) @ _CIRCLE)
+
+
+@dataclass(frozen=True, eq=False)
+class LinearRun:
+    """What the learner knew before each of T episodes. The axis after T is the step."""
+
+    beta: float
+    centres: Floats
+    """(T, 2, 2): the ridge fits. The first step's is against the θ that is played at the second."""
+    grams: Floats
+    """(T, 2, 2, 2): Σ."""
+    played: Floats
+    """(T, 2, 2): the optimist's θ."""
+    features: Floats
+    """(T, 2, 2): φ of the actions taken."""
+    covered: Flags
+    """(T,): whether θ* is in the nested set."""
+    regrets: Floats
+    """(T,): J* − J(π)."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @property
+    def potentials(self) -> Floats:
+        """(T, 2): the running sum of min(1, ‖φ‖² in Σ⁻¹) at each step."""
+        solved = np.linalg.solve(self.grams, self.features[..., None])[..., 0]
+        return np.asarray(np.minimum(1, (solved * self.features).sum(axis=-1)).cumsum(axis=0))
+
+    @property
+    def bound(self) -> Floats:
+        """(T,): the bound on each step's potential."""
+        return potential_bound(2, np.arange(1, len(self.regrets) + 1), 1.0)
+
+
+def linear_run(*, episodes: int, seed: int = 0, optimistic: bool = True) -> Iterator[LinearRun]:
+    """Play the best θ in the nested ellipses; or, without optimism, their centres."""
+    episodes = check_integer("episodes", episodes, 1)
+    beta = radius(episodes) if optimistic else 0.0
+    _, rng = generators(seed, 0)
+    fit = _Regressions()
+    centres, played, features = np.empty((3, episodes, 2, 2))
+    grams, regrets = np.empty((episodes, 2, 2, 2)), np.empty(episodes)
+    covered = np.empty(episodes, dtype=bool)
+    for t in range(episodes):
+        centres[t], played[t] = fit.optimist(beta)
+        grams[t], covered[t] = fit.grams, fit.covers(THETA, beta)
+        first = START[(START @ played[t, 0]).argmax()]
+        seconds = SECOND[[0, 1], (SECOND @ played[t, 1]).argmax(axis=1)]
+        regrets[t] = BEST_RETURN - first @ (START_REWARD + seconds @ THETA[1])
+        state = int(rng.random() >= first[0])
+        features[t] = first, seconds[state]
+        fit.observe(features[t], state, float(rng.random() < seconds[state] @ THETA[1]))
+        if (t + 1) % 500 == 0 or t + 1 == episodes:
+            now = slice(t + 1)
+            yield LinearRun(
+                beta, centres[now], grams[now], played[now], features[now], covered[now], regrets[now]
+            )
+
+
+def linear_cost(*, episodes: int) -> Cost:
+    return Cost(2e-4 * episodes, 1 + 3e-4 * episodes, "the episodes")
+
+
+class _Regressions:
+    """Both steps' ridge regressions. The first step's targets depend on the second step's θ."""
+
+    def __init__(self) -> None:
+        self.grams = RIDGE * np.array([np.eye(2), np.eye(2)])
+        self.inverses = np.linalg.inv(self.grams)
+        self.rewards = np.zeros((2, 2))  # Σ φ·r at each step
+        self.arrivals = np.zeros((2, 2))  # Σ φ of the start actions that led to each state, as columns
+
+    def observe(self, features: Floats, state: int, reward: float) -> None:
+        self.grams += features[:, :, None] * features[:, None]
+        self.inverses = np.linalg.inv(self.grams)
+        self.rewards += features * [[features[0] @ START_REWARD], [reward]]
+        self.arrivals[:, state] += features[0]
+
+    def second_fit(self) -> Floats:
+        return np.asarray(self.inverses[1] @ self.rewards[1])
+
+    def first_fits(self, thetas: Floats) -> Floats:
+        """(2, n): the fit to r + max⟨θ, φ′⟩, for each column θ."""
+        values = (SECOND @ thetas).max(axis=1)
+        return np.asarray(self.inverses[0] @ (self.rewards[0, :, None] + self.arrivals @ values))
+
+    def optimist(self, beta: float) -> tuple[Floats, Floats]:
+        """The centres, and the θ that promises most. That problem is not convex, so search the boundary."""
+        second = self.second_fit()
+        candidates = ellipse(second, self.grams[1], beta)
+        fits = self.first_fits(candidates)
+        directions = START @ self.inverses[0]
+        widths = np.sqrt((directions * START).sum(axis=1))
+        scores = START @ fits + beta * widths[:, None]
+        action, best = divmod(int(scores.argmax()), scores.shape[1])
+        first = fits[:, best] + beta * directions[action] / widths[action]
+        return np.array([fits[:, best], second]), np.array([first, candidates[:, best]])
+
+    def covers(self, theta: Floats, beta: float) -> bool:
+        offsets = theta - [self.first_fits(theta[1, :, None])[:, 0], self.second_fit()]
+        return bool(np.einsum("hi,hij,hj->h", offsets, self.grams, offsets).max() <= beta**2)

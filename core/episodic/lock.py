@@ -1,0 +1,175 @@
+"""A combination lock whose Bellman rank and number of observations are set separately."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks import check_integer, check_real
+from .arrays import Floats, Integers
+from .function_class import FunctionClass
+from .mdp import MDP
+
+CODEBOOKS = 8
+MAX_GAP = 0.25
+GOOD_SLOTS = 2
+"""Slot 0 stays in the lane and slot 1 jumps ahead. The others fall into the pit."""
+
+
+def shortest_horizon(rank: int) -> int:
+    """⌈log₂ d⌉ + 1: enough jumps to reach every lane, and a last step to be paid."""
+    return (rank - 1).bit_length() + 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lock:
+    """`rank` hidden lanes and a pit, seen through `observations` observations and a secret codebook.
+
+    One lane pays `gap` more than the others at the last step. With probability `leak`, the previous
+    action narrows down which of a lane's observations comes next. `seed` draws the codebooks, the
+    true one among them and the prize lane. Lane number `rank` and observation number `observations`
+    are the pit's.
+    """
+
+    rank: int = 4
+    observations: int = 100
+    horizon: int = 6
+    actions: int = 4
+    gap: float = 0.2
+    leak: float = 0.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        checked = {
+            "rank": check_integer("rank", self.rank, 2),
+            "observations": check_integer("observations", self.observations, 2),
+            "horizon": check_integer("horizon", self.horizon, 2),
+            "actions": check_integer("actions", self.actions, GOOD_SLOTS + 1),
+            "gap": check_real("gap", self.gap, 0, MAX_GAP, ends="(]"),
+            "leak": check_real("leak", self.leak, 0, 1),
+            "seed": check_integer("seed", self.seed, 0),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if self.observations < self.rank:
+            raise ValueError(
+                f"Each of the {self.rank} lanes needs an observation of its own: raise observations "
+                f"to at least {self.rank}, or lower rank to {self.observations}."
+            )
+        if self.horizon < shortest_horizon(self.rank):
+            raise ValueError(
+                f"A horizon of {self.horizon} is too short to reach all {self.rank} lanes: raise horizon "
+                f"to at least {shortest_horizon(self.rank)}, or lower rank to {2 ** (self.horizon - 1)}."
+            )
+
+    @property
+    def mdp(self) -> MDP:
+        return _build(self).mdp
+
+    @property
+    def hypotheses(self) -> FunctionClass:
+        """The function class: every codebook with every table."""
+        return _build(self).hypotheses
+
+    @property
+    def class_size(self) -> int:
+        """K, known without building the class."""
+        return CODEBOOKS * (2 * self.rank + 2)
+
+    @property
+    def true_codebook(self) -> int:
+        return int(np.random.default_rng([self.seed, 0]).integers(CODEBOOKS))
+
+    @property
+    def prize_lane(self) -> int:
+        return int(np.random.default_rng([self.seed, 1]).integers(self.rank))
+
+    @property
+    def optimal_index(self) -> int:
+        """Which hypothesis is Q*."""
+        return self.true_codebook * len(self.payouts) + self.rank + self.prize_lane
+
+    @property
+    def best_return(self) -> float:
+        """J*."""
+        return 0.5 + self.gap
+
+    @property
+    def jumps(self) -> Integers:
+        """(H − 1,): how many lanes ahead slot 1 lands."""
+        return np.asarray(2 ** (np.arange(self.horizon - 1)[::-1] % (self.rank - 1).bit_length()))
+
+    @property
+    def decoys(self) -> Floats:
+        """(H − 1,): the reward for falling into the pit."""
+        return 0.1 * (self.horizon - np.arange(self.horizon - 1, dtype=float)) / self.horizon
+
+    @property
+    def payouts(self) -> Floats:
+        """(2d + 2, d): what each table believes that each lane pays, the boldest tables first."""
+        prize, flat = self.gap * np.eye(self.rank), np.ones((1, self.rank))
+        return np.concatenate([0.5 + 2 * prize, 0.5 + prize, 0.5 * flat, 0 * flat])
+
+
+class _Built(NamedTuple):
+    mdp: MDP
+    hypotheses: FunctionClass
+
+
+@lru_cache(maxsize=4)
+def _build(lock: Lock) -> _Built:
+    lanes = np.append(np.arange(lock.observations) % lock.rank, lock.rank)
+    shape = CODEBOOKS, lock.horizon, len(lanes)
+    codes = np.random.default_rng([lock.seed, 2]).integers(lock.actions, size=shape, dtype=np.int32)
+    moves = _moves(lock)
+    rewards = np.stack([_rewards(lock, payout) for payout in lock.payouts])
+    tables = rewards.copy()
+    for step in reversed(range(lock.horizon - 1)):
+        tables[:, step] += tables[:, step + 1].max(axis=-1)[:, moves[step]]
+
+    emissions = _emissions(lock, lanes)
+    hypotheses = FunctionClass(tables, codes, lanes, emissions[0])
+    cells = hypotheses.cells[lock.true_codebook]
+    sources = moves.take(cells)
+    if lock.leak:
+        sources = np.where(
+            sources == lock.rank, sources, sources + lock.rank * (1 + np.arange(lock.actions)) + 1
+        )
+    noisy = np.zeros(cells.shape, dtype=bool)
+    noisy[-1] = True
+    true_rewards = rewards[hypotheses.table_of[lock.optimal_index]].take(cells)
+    return _Built(MDP(emissions, sources, true_rewards, noisy), hypotheses)
+
+
+def _moves(lock: Lock) -> Integers:
+    """(H, d + 1, A): the next lane, by lane and slot."""
+    lanes = np.arange(lock.rank)
+    moves = np.full((lock.horizon, lock.rank + 1, lock.actions), lock.rank, dtype=np.int64)
+    moves[:-1, :-1, 0] = lanes
+    moves[:-1, :-1, 1] = (lanes + lock.jumps[:, None]) % lock.rank
+    return moves
+
+
+def _rewards(lock: Lock, payout: Floats) -> Floats:
+    """(H, d + 1, A): the mean reward by lane and slot, if the lanes pay `payout`."""
+    rewards = np.zeros((lock.horizon, lock.rank + 1, lock.actions))
+    rewards[:-1, :-1, GOOD_SLOTS:] = lock.decoys[:, None, None]
+    rewards[-1, :-1, :GOOD_SLOTS] = payout[:, None]
+    return rewards
+
+
+def _emissions(lock: Lock, lanes: Integers) -> Floats:
+    """A source for each lane and the pit; then, with a leak, one for each previous action and lane."""
+    in_lane = lanes == np.arange(lock.rank + 1)[:, None]
+    uniform = in_lane / in_lane.sum(axis=1, keepdims=True)
+    sources = [uniform]
+    hinted_action = np.arange(len(lanes)) // lock.rank % lock.actions
+    for action in range(lock.actions if lock.leak else 0):
+        hinted = in_lane[:-1] & (hinted_action == action)
+        # A lane with fewer observations than actions has none for some actions, and is then not tilted.
+        hinted = np.where(hinted.any(axis=1, keepdims=True), hinted, in_lane[:-1])
+        sources.append(
+            (1 - lock.leak) * uniform[:-1] + lock.leak * hinted / hinted.sum(axis=1, keepdims=True)
+        )
+    return np.concatenate(sources)

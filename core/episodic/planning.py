@@ -1,0 +1,43 @@
+"""Exact dynamic programming. Q-functions and policies have shape (H, S, A)."""
+
+import numpy as np
+
+from .arrays import TIE, Floats
+from .mdp import MDP
+
+
+def backup(mdp: MDP, step: int, next_values: Floats) -> Floats:
+    """The Bellman backup r + E V(x′) at one step, from V of shape (S,). Shape: (S, A)."""
+    return np.asarray(mdp.rewards[step] + mdp.emissions.dot(next_values).take(mdp.sources[step]))
+
+
+def optimal_q(mdp: MDP) -> Floats:
+    """Q*, by backward induction."""
+    q = np.empty_like(mdp.rewards)
+    values = np.zeros_like(mdp.start)
+    for step in reversed(range(mdp.horizon)):
+        q[step] = backup(mdp, step, values)
+        values = q[step].max(axis=-1)
+    return q
+
+
+def optimal_value(mdp: MDP) -> float:
+    """J*, the best expected return."""
+    return float(mdp.start @ optimal_q(mdp)[0].max(axis=-1))
+
+
+def policy_value(mdp: MDP, policy: Floats) -> float:
+    """J(π), the expected return."""
+    values = np.zeros_like(mdp.start)
+    ones = np.ones(policy.shape[-1])
+    for step in reversed(range(mdp.horizon)):
+        values = (policy[step] * backup(mdp, step, values)).dot(ones)
+    return float(mdp.start @ values)
+
+
+def greedy(q: Floats) -> Floats:
+    """The policy that is uniform over the best actions, along the last axis."""
+    # NumPy reduces a short last axis slowly, so the actions go first.
+    by_action = q.reshape(-1, q.shape[-1]).T.copy()
+    best = by_action >= by_action.max(axis=0) - TIE
+    return np.asarray(best / best.sum(axis=0)).T.reshape(q.shape)

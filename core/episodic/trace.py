@@ -1,0 +1,92 @@
+"""One run of global optimism on the lock, with everything it knew at each decision."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..cost import Cost
+from .arrays import TIE, Flags, Floats, Integers, freeze_fields
+from .bellman_error import on_policy_errors
+from .learners.global_optimism import GlobalOptimism
+from .lock import Lock
+from .simulation import ROUNDS_BETWEEN_YIELDS, generators, play, run_cost, schedule
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """R rounds. In round i the learner plays one hypothesis for episodes edges[i] + 1 to edges[i + 1]."""
+
+    lock: Lock
+    beta_squared: float
+    edges: Integers
+    """(R + 1,)"""
+    played: Integers
+    """(R,)"""
+    regrets: Floats
+    """(R,): J* − J(π), for each episode of the round."""
+    excess: Floats
+    """(R, K): each hypothesis's largest excess loss as the round began."""
+    worst_step: Integers
+    """(R, K): the step that has it."""
+    promises: Floats
+    """(K,): each hypothesis's start value."""
+    errors: Floats
+    """(K, H): each hypothesis's average Bellman error under its own policy."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+    @property
+    def members(self) -> Flags:
+        """(R, K): the confidence sets."""
+        return self.excess <= self.beta_squared
+
+    @property
+    def cumulative_regret(self) -> Floats:
+        """(R + 1,), at the edges."""
+        return np.append(0.0, (np.diff(self.edges) * self.regrets).cumsum())
+
+    def round_of(self, episode: int) -> int:
+        """The round that plays `episode`, counted from 1; or the last round, if the run is shorter."""
+        return min(int(self.edges.searchsorted(episode)), len(self.played)) - 1
+
+    def departures(self, now: int) -> Integers:
+        """(K,): the round since which each hypothesis has been out of the set, or −1 for a member."""
+        members = self.members[: now + 1]
+        return np.where(members[-1], -1, len(members) - members[::-1].argmax(axis=0))
+
+
+def trace(lock: Lock, *, episodes: int, beta_squared: float | None = None, seed: int = 0) -> Iterator[Trace]:
+    """Follow the first of the runs that `regret(lock, "global_optimism", seed=seed)` makes."""
+    own, world = generators(seed, 0)
+    learner = GlobalOptimism(lock.hypotheses, own, beta_squared=beta_squared)
+    edges, errors = schedule(episodes), on_policy_errors(lock)
+    rounds = []
+    for value in play(lock.mdp, learner, episodes, world):
+        rounds.append((learner.played, value, learner.excess.max(axis=0), learner.excess.argmax(axis=0)))
+        if len(rounds) % ROUNDS_BETWEEN_YIELDS == 0 or len(rounds) == len(edges) - 1:
+            played, regrets, excess, worst_step = map(np.array, zip(*rounds, strict=True))
+            so_far, promises = edges[: len(rounds) + 1], lock.hypotheses.start_values
+            yield Trace(
+                lock, learner.beta_squared, so_far, played, regrets, excess, worst_step, promises, errors
+            )
+
+
+def trace_cost(lock: Lock, *, episodes: int) -> Cost:
+    run = run_cost(lock, episodes)
+    return Cost(2 * run.seconds, 2 * run.megabytes, run.lower)
+
+
+def optimism_by_lane(lock: Lock, index: int) -> Floats:
+    """(H, d): max_a f − max_a Q*. Global optimism needs only entry (0, 0) to be at least zero."""
+    hypotheses = lock.hypotheses
+    values = hypotheses.lane_values[:-1, :-1]
+    excess = values[..., hypotheses.table_of[index]] - values[..., hypotheses.table_of[lock.optimal_index]]
+    return np.where(np.abs(excess) < TIE, 0.0, excess)
+
+
+def pessimistic_share(lock: Lock, index: int) -> float:
+    """The share of steps, observations and actions where f < Q*, outside the pit."""
+    below = lock.hypotheses.q(index) < lock.hypotheses.q(lock.optimal_index) - TIE
+    return float(below[:, :-1].mean())
