@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ..resnet import QNetwork, ResNet
-from .objective import Objective, Snapshot
+from .objective import Objective, Report, Snapshot
 from .plan import ADAM_BATCH, ADAM_CHECKPOINTS, ADAM_STEPS
 from .settings import TrainSettings, depth
 from .shared_net import CHUNK, random_neurons
@@ -33,7 +33,7 @@ class FullNet:
         """The zero function: d skip coordinates carry x to neurons with kinks all over the cube."""
         skip, blocks = torch.eye(inputs + 1, dtype=torch.float64), depth(actions)
         neurons = torch.stack([random_neurons(blocks * width, inputs, rng) for _ in range(actions)])
-        W = (neurons @ skip[:-1]).unflatten(1, (blocks, width)).transpose(0, 1).contiguous()
+        W = (neurons @ skip[:-1]).view(actions, blocks, width, -1).transpose(0, 1).contiguous()
         U = skip.new_zeros(blocks, actions, inputs + 1, width)
         return cls(skip[:, :-1].repeat(actions, 1, 1), W, U, skip[-1].repeat(actions, 1, 1))
 
@@ -45,7 +45,7 @@ class FullNet:
         return torch.cat([part.flatten() for part in self.parts])
 
     def with_weights(self, flat: Tensor) -> "FullNet":
-        pieces = flat.split([part.numel() for part in self.parts])
+        pieces = torch.split(flat, [part.numel() for part in self.parts])
         return FullNet(*(piece.view_as(part) for piece, part in zip(pieces, self.parts, strict=True)))
 
     def forward(self, x: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ class FullNet:
 
     def values(self, x: Tensor) -> Tensor:
         rows = max(256, CHUNK // (self.W.shape[1] * self.W.shape[2]))
-        return torch.cat([self.forward(piece) for piece in x.split(rows)])
+        return torch.cat([self.forward(piece) for piece in torch.split(x, rows)])
 
     def path_norm(self) -> Tensor:
         row = self.u.abs()
@@ -87,9 +87,7 @@ def _directions(net: FullNet, gamma: float) -> tuple[Tensor, Tensor]:
     return scales.flat(), shift.flat()
 
 
-def adam(
-    objective: Objective, settings: TrainSettings, rng: np.random.Generator
-) -> Iterator[Snapshot | float]:
+def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[Report]:
     """Minibatch Adam, with a learning rate that falls from η to zero along a cosine."""
     net = target = FullNet.zero(objective.actions, objective.x.shape[1], settings.width, rng)
     yield Snapshot("start", 0, net, objective.score(net))

@@ -1,37 +1,30 @@
 """The fast method: a fitted-Q warm start, then Levenberg–Marquardt on the paper's objective."""
 
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Generator, Iterator
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from .jacobian import ROWS, jacobian
-from .objective import Objective, Score, Snapshot
-from .plan import STAGES, Shape, Stage
+from .jacobian import jacobian
+from .objective import Objective, Report, Score, Snapshot
+from .plan import ROWS, STAGES, WARM_START_SHARE, Shape, Stage
 from .settings import TrainSettings
 from .shared_net import SharedNet
 from .solvers import ConjugateGradients, Direct
 from .warm_start import fitted_q
 
 TRIES = 8
-WARM_START_SHARE = 0.1
-
-Pause = TypeVar("Pause")
-Result = TypeVar("Result")
 
 
-def fast(
-    objective: Objective, settings: TrainSettings, rng: np.random.Generator
-) -> Iterator[Snapshot | float]:
+def fast(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[Report]:
     shape = Shape(objective.actions, objective.x.shape[1], settings.width, len(objective.x))
     net = SharedNet.zero(shape.actions, shape.inputs, shape.width, rng)
     score, step = objective.score(net), 0
     yield Snapshot("start", step, net, score)
 
-    for net in (yield from _reporting(fitted_q(net, objective), lambda done: WARM_START_SHARE * done)):  # noqa: B020
+    rounds = yield from fitted_q(net, objective)
+    for net in rounds:
         score, step = objective.score(net), step + 1
         yield Snapshot("warm start", step, net, score)
 
@@ -41,8 +34,8 @@ def fast(
             net = net.with_gates(objective.x)
         damping, end = stage.damping, progress + share * stage.steps
         for _ in range(stage.steps):
-            work = _descend(net, score, objective, stage, damping, direct=shape.solves_directly(stage))
-            better = yield from _reporting(work, lambda _, progress=progress: progress)
+            yield progress
+            better = yield from _descend(net, score, objective, shape, stage, damping)
             if better is None:
                 break
             (net, score, damping), step, progress = better, step + 1, progress + share
@@ -50,57 +43,40 @@ def fast(
         progress = end
 
 
-def _reporting(
-    work: Generator[Pause, None, Result], progress: Callable[[Pause], float]
-) -> Generator[float, None, Result]:
-    """Run `work`, and report the progress at each of its pauses."""
-    try:
-        while True:
-            yield progress(next(work))
-    except StopIteration as end:
-        result: Result = end.value
-        return result
-
-
 def _penalty_curvature(net: SharedNet, score: Score, objective: Objective) -> Tensor:
     """The penalty as a quadratic Σ curvature·θ²/2 that has its slope at these weights.
 
     The floors let a weight that is zero move again.
     """
-    by_private, by_neuron = net.path_norm_slopes()
-    floors = torch.full_like(net.private, 1e-2)
-    ungated = sum(net.neurons.shape)
-    floors[:, :ungated] = 1e-3 * net.private[:, :ungated].abs().mean() + 1e-100
-    curvatures = by_private / (net.private.abs() + floors), by_neuron / (net.neurons.abs() + 1e-3)
-    return objective.penalty_slope(score.path_norm) * torch.cat([part.flatten() for part in curvatures])
+    floors, ungated = net.with_weights(torch.full_like(net.flat(), 1e-2)), sum(net.neurons.shape)
+    floors.private[:, :ungated] = 1e-3 * net.private[:, :ungated].abs().mean() + 1e-100
+    slopes = objective.penalty_slope(score.path_norm) * net.path_norm_slopes()
+    return slopes / (net.flat().abs() + floors.flat())
 
 
 def _descend(
-    net: SharedNet, score: Score, objective: Objective, stage: Stage, damping: float, *, direct: bool
+    net: SharedNet, score: Score, objective: Objective, shape: Shape, stage: Stage, damping: float
 ) -> Generator[None, None, tuple[SharedNet, Score, float] | None]:
     """One step: raise the damping until the objective falls. Returns None if it never does."""
-    samples, private = len(objective.x), net.private.numel()
-    weights = torch.cat([net.private.flatten(), net.neurons.flatten()])
-    trained = len(weights) if stage.neurons else private
+    trained = shape.weights(stage)
     curvature = _penalty_curvature(net, score, objective)[:trained]
-    gradient = curvature * weights[:trained]
-    solver = Direct(trained, samples) if direct else ConjugateGradients(trained, samples)
-    pieces = jacobian(net, objective, score.greedy, neurons=stage.neurons)
-    for rows, residuals in zip(pieces, score.residuals.split(ROWS), strict=True):
-        gradient += rows.transposed_times(residuals) / samples
-        solver.add(rows)
+    gradient = curvature * net.flat()[:trained]
+    kind = Direct if shape.solves_directly(stage) else ConjugateGradients
+    solver = kind(shape.actions, shape.private(stage), shape.shared(stage))
+    for first in range(0, shape.samples, ROWS):
+        piece = slice(first, first + ROWS)
+        rows = jacobian(net, objective, score.greedy, piece, neurons=stage.neurons)
+        gradient += rows.transposed_times(score.residuals[piece]) / shape.samples
+        if first < shape.curvature_rows(stage):
+            solver.add(rows)
         yield
 
     for _ in range(TRIES):
         step = yield from solver.solve(gradient, curvature + damping)
         if step is not None:
-            moved = weights.clone()
-            moved[:trained] += step
-            trial = replace(
-                net,
-                private=moved[:private].view_as(net.private),
-                neurons=moved[private:].view_as(net.neurons),
-            )
+            weights = net.flat()
+            weights[:trained] += step
+            trial = net.with_weights(weights)
             if (trial_score := objective.score(trial)).total < score.total:
                 return trial, trial_score, damping / 3
         damping *= 5

@@ -55,8 +55,8 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
     run = Run(problem, settings, sample, history=(), progress=0.0, status="running")
     while run.status == "running":
         with _one_thread():
-            report = next(reports, None)
-            if report is None:
+            report = next(reports, "finished")
+            if isinstance(report, str):
                 run = replace(run, progress=1.0, status="finished")
             elif isinstance(report, Snapshot):
                 checkpoint = Checkpoint(
@@ -69,7 +69,7 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
                 )
                 history = _thinned((*run.history, checkpoint), limit)
                 run = replace(run, history=history, status="diverged" if report.diverged else "running")
-            else:
+            elif report is not None:
                 run = replace(run, progress=report)
         yield run
 

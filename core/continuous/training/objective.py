@@ -67,10 +67,14 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A network worth keeping. Between snapshots an optimiser yields just its progress, from 0 to 1."""
+    """A network worth keeping."""
 
     stage: str
     step: int
     model: Model
     score: Score
     diverged: bool = False
+
+
+Report = Snapshot | float | None
+"""What an optimiser yields: a network, its progress from 0 to 1, or just a pause."""

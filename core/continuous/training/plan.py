@@ -8,7 +8,9 @@ from .settings import depth
 HELD_OUT = 2048
 HISTORY_BYTES = 12e6
 RIDGES = (1e-8, 1e-6, 1e-4, 1e-2)
-CG_ITERATIONS = 40
+WARM_START_SHARE = 0.1
+ROWS = 2048
+CG_ITERATIONS = 20
 ADAM_STEPS = 6000
 ADAM_BATCH = 128
 ADAM_CHECKPOINTS = 30
@@ -66,10 +68,17 @@ class Shape:
         """The weights that this stage trains for all actions together."""
         return stage.neurons * self.neurons * self.inputs
 
+    def weights(self, stage: Stage) -> int:
+        return self.actions * self.private(stage) + self.shared(stage)
+
+    def curvature_rows(self, stage: Stage) -> int:
+        """How many samples estimate JᵀJ/n. The gradient and the objective always use them all."""
+        return min(self.samples, ROWS * max(4, math.ceil(8 * self.weights(stage) / ROWS)))
+
     def direct_flops(self, stage: Stage) -> float:
-        private, shared = self.private(stage), self.shared(stage)
-        return 2 * self.samples * (2 * private + shared) ** 2 + (self.actions * private + shared) ** 3 / 1.5
+        touched = 2 * self.private(stage) + self.shared(stage)
+        return 1.5 * self.curvature_rows(stage) * touched**2 + self.weights(stage) ** 3 / 2
 
     def solves_directly(self, stage: Stage) -> bool:
         """Whether a step factors JᵀJ, or is large enough to need conjugate gradients."""
-        return self.direct_flops(stage) < 6e9 + 4e5 * self.samples
+        return self.direct_flops(stage) < 1e9 + 4e5 * self.curvature_rows(stage)

@@ -7,6 +7,7 @@ two-layer network; with them, each block reads the blocks before it.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -53,22 +54,32 @@ class SharedNet:
     def linear(self) -> Tensor:
         return self.private[:, : self.neurons.shape[1]]
 
+    @cached_property
     def _blocks(self) -> list[tuple[Tensor, Tensor, Tensor]]:
         """For each block: w (m, d), c (actions, m) and g (actions, m), which is zero if absent."""
         blocks = self.centres.shape[1]
-        parts = self.private[:, self.neurons.shape[1] :].split(self.width, dim=1)
+        parts = torch.split(self.private[:, self.neurons.shape[1] :], self.width, dim=1)
         absent = torch.zeros_like(parts[0])
         gates = (absent, *parts[blocks:]) if self.gated else (absent,) * blocks
-        return list(zip(self.neurons.split(self.width), parts[:blocks], gates, strict=True))
+        return list(zip(torch.split(self.neurons, self.width), parts[:blocks], gates, strict=True))
 
     def features(self, x: Tensor) -> Tensor:
         """(x, relu(w_j·x)), in which a network without gates is linear."""
-        return torch.cat([x, (x @ self.neurons.T).relu_()], dim=1)
+        passing = torch.eye(x.shape[1], dtype=x.dtype)  # x ≥ 0, so relu leaves it alone.
+        return (x @ torch.cat([passing, self.neurons]).T).relu_()
+
+    def flat(self) -> Tensor:
+        """The weights in the order of the Jacobian's columns."""
+        return torch.cat([self.private.flatten(), self.neurons.T.flatten()])
+
+    def with_weights(self, flat: Tensor) -> "SharedNet":
+        private, neurons = torch.split(flat, [self.private.numel(), self.neurons.numel()])
+        return replace(self, private=private.view_as(self.private), neurons=neurons.view_as(self.neurons.T).T)
 
     def _outputs(self, x: Tensor) -> list[Tensor]:
         """The running outputs y_0, …, y_L, each of shape (actions, n)."""
         outputs = [self.linear @ x.T]
-        for block, (w, c, g) in enumerate(self._blocks()):
+        for block, (w, c, g) in enumerate(self._blocks):
             if block and self.gated:
                 standard = (outputs[-1] - self.centres[:, block, None]) / self.spreads[:, block, None]
                 active = torch.addcmul(w @ x.T, g[:, :, None], standard[:, None]).relu_()
@@ -78,7 +89,7 @@ class SharedNet:
         return outputs
 
     def _pieces(self, x: Tensor) -> tuple[Tensor, ...]:
-        return x.split(max(256, CHUNK // (self.width * (len(self.private) if self.gated else 1))))
+        return torch.split(x, max(256, CHUNK // (self.width * (len(self.private) if self.gated else 1))))
 
     def values(self, x: Tensor) -> Tensor:
         return torch.cat([self._outputs(piece)[-1].T for piece in self._pieces(x)])
@@ -95,32 +106,33 @@ class SharedNet:
             torch.where(spreads > 1e-9, spreads, 1.0),
         )
 
-    def gradients(self, x: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-        """The gradient of f_a(x) in each row: by a's private weights, and by each neuron's input."""
+    def gradients(self, x: Tensor, action: int) -> Tensor:
+        """The gradient of f_a(x) by a's private weights. Shape: (n, private weights)."""
         if not self.gated:
-            features = self.features(x)
-            inputs = x.shape[1]
-            return features, self.private[:, inputs:][actions].mul_(features[:, inputs:].sign())
-        output, forward = (self.linear[actions] * x).sum(dim=1, keepdim=True), []
-        for block, (w, c, g) in enumerate(self._blocks()):
-            c, g, spread = c[actions], g[actions], self.spreads[actions, block, None]
-            standard = (output - self.centres[actions, block, None]) / spread
-            active = (x @ w.T).addcmul_(g, standard).relu_()
-            output = output + (c * active).sum(dim=1, keepdim=True)
-            forward.append((active, c.mul_(active.sign()), g.div_(spread), standard))
-        by_output, by_readout, by_gate, by_input = torch.ones_like(output), [], [], []
-        for active, slope, gain, standard in reversed(forward):
-            by_readout.append(active.mul_(by_output))
-            by_input.append(slope.mul_(by_output))
-            by_gate.append(slope * standard)
-            by_output = by_output + (slope * gain).sum(dim=1, keepdim=True)
-        private = torch.cat([by_output * x, *by_readout[::-1], *by_gate[-2::-1]], dim=1)
-        return private, torch.cat(by_input[::-1], dim=1)
+            return self.features(x)
+        output, forward = x @ self.linear[action], []
+        for block, (w, c, g) in enumerate(self._blocks):
+            spread = self.spreads[action, block]
+            standard = (output - self.centres[action, block]) / spread
+            active = (x @ w.T).addcmul_(standard[:, None], g[action]).relu_()
+            output = output + active @ c[action]
+            forward.append((active, c[action], g[action] / spread, standard))
+        by_output, by_readout, by_gate = torch.ones_like(output), [], []
+        for active, c, gain, standard in reversed(forward):
+            slopes = active.sign().mul_(c)
+            by_next, by_output = by_output, by_output * (1 + slopes @ gain)
+            by_readout.append(active.mul_(by_next[:, None]))
+            by_gate.append(slopes.mul_((by_next * standard)[:, None]))
+        return torch.cat([by_output[:, None] * x, *by_readout[::-1], *by_gate[-2::-1]], dim=1)
+
+    def slopes(self, x: Tensor, actions: Tensor) -> Tensor:
+        """The gradient of each row's f_a(x) by each w_j·x, while there are no gates. Shape: (n, L·m)."""
+        return self.private[:, x.shape[1] :].index_select(0, actions).mul_((x @ self.neurons.T).gt_(0))
 
     def _block_weights(self) -> list[tuple[Tensor, Tensor]]:
         """For each block: W_l of every action (actions, m, D), and U_l's last row (actions, m)."""
         weights = []
-        for block, (w, c, g) in enumerate(self._blocks()):
+        for block, (w, c, g) in enumerate(self._blocks):
             gain = g / self.spreads[:, block, None]
             bias = w[:, -1] - gain * self.centres[:, block, None]
             on_states = w[:, :-1].expand(len(c), -1, -1)
@@ -134,13 +146,12 @@ class SharedNet:
             reaching = reaching * (1 + through[:, -1]) + through[:, :-1].sum(dim=1)
         return reaching.sum()
 
-    def path_norm_slopes(self) -> tuple[Tensor, Tensor]:
-        """How P grows with the size of each private weight and each neuron's weight, at most."""
+    def path_norm_slopes(self) -> Tensor:
+        """How fast P grows with the size of each weight, at most."""
         # The offset keeps abs() off its kink, where autograd would report no slope at all.
-        private, neurons = ((part.abs() + 1e-100).requires_grad_() for part in (self.private, self.neurons))
-        ceiling = replace(self, private=private, neurons=neurons, centres=-self.centres.abs()).path_norm()
-        by_private, by_neuron = torch.autograd.grad(ceiling, (private, neurons))
-        return by_private, by_neuron
+        sizes = (self.flat().abs() + 1e-100).requires_grad_()
+        ceiling = replace(self.with_weights(sizes), centres=-self.centres.abs()).path_norm()
+        return torch.autograd.grad(ceiling, sizes)[0]
 
     def network(self) -> QNetwork:
         skip = torch.eye(self.neurons.shape[1] + 1, dtype=torch.float64)

@@ -15,63 +15,66 @@ Solution = Generator[None, None, Tensor | None]
 """Returns the step, or None if rounding has left the matrix without a Cholesky factor."""
 
 
+def _factor(upper: Tensor, ridge: Tensor) -> Tensor | None:
+    """The Cholesky factor of a symmetric matrix, given by its upper triangle, plus diag(ridge)."""
+    matrix, failed = upper.clone().T, torch.empty((), dtype=torch.int32)
+    matrix.diagonal().add_(ridge)
+    torch.linalg.cholesky_ex(matrix, out=(matrix, failed))  # In place: the transpose has LAPACK's layout.
+    return None if failed else matrix
+
+
+def _substitute(factor: Tensor, vector: Tensor) -> Tensor:
+    half = torch.linalg.solve_triangular(factor, vector[:, None], upper=False)
+    solution: Tensor = torch.linalg.solve_triangular(factor.T, half, upper=True)
+    return solution[:, 0]
+
+
 class Direct:
     """A Cholesky factor of the whole matrix: exact, and cubic in the number of weights."""
 
-    def __init__(self, weights: int, samples: int) -> None:
-        self.gram, self.samples = torch.zeros(weights, weights, dtype=torch.float64), samples
+    def __init__(self, actions: int, private: int, shared: int) -> None:
+        weights = actions * private + shared
+        self.gram, self.samples = torch.zeros(weights, weights, dtype=torch.float64), 0
 
     def add(self, rows: Rows) -> None:
         rows.add_gram(self.gram)
+        self.samples += len(rows.taken)
 
     def solve(self, gradient: Tensor, ridge: Tensor) -> Solution:
-        matrix = self.gram.clone()
-        matrix.diagonal().add_(ridge, alpha=self.samples)
-        # Only the upper triangle is filled, and its transpose is in the layout that LAPACK wants.
-        factor, failed = torch.linalg.cholesky_ex(matrix.T)
+        factor = _factor(self.gram, self.samples * ridge)
         yield
-        if failed:
-            return None
-        half = torch.linalg.solve_triangular(factor, -self.samples * gradient[:, None], upper=False)
-        step: Tensor = torch.linalg.solve_triangular(factor.T, half, upper=True)
-        return step[:, 0]
+        return None if factor is None else _substitute(factor, -self.samples * gradient)
 
 
 class ConjugateGradients:
     """A fixed number of iterations, preconditioned by each action's block. JᵀJ is never formed."""
 
-    def __init__(self, weights: int, samples: int) -> None:
+    def __init__(self, actions: int, private: int, shared: int) -> None:
+        self.by_action = torch.zeros(actions, private, private, dtype=torch.float64)
+        self.by_neuron = torch.zeros(shared, dtype=torch.float64)
+        self.sizes = [private] * actions + [shared]
         self.rows: list[Rows] = []
-        self.weights, self.samples = weights, samples
 
     def add(self, rows: Rows) -> None:
-        if not self.rows:
-            private, neurons = rows.split(rows.now.x.new_zeros(self.weights))
-            self.by_action = private.new_zeros(*private.shape, private.shape[1])
-            self.by_neuron = neurons
+        rows.add_diagonal(self.by_action, self.by_neuron)
         self.rows.append(rows)
-        rows.add_diagonal_blocks(self.by_action, self.by_neuron)
 
     def solve(self, gradient: Tensor, ridge: Tensor) -> Solution:
-        ridge, split = ridge * self.samples, self.rows[0].split
-        on_private, on_neurons = split(ridge)
+        samples = sum(len(rows.taken) for rows in self.rows)
+        ridge = samples * ridge
+        *on_actions, on_neurons = torch.split(ridge, self.sizes)
         factors = []
-        for block, extra in zip(self.by_action, on_private, strict=True):
-            factor, failed = torch.linalg.cholesky_ex(block + extra.diag())
-            if failed:
+        for block, extra in zip(self.by_action, on_actions, strict=True):
+            if (factor := _factor(block, extra)) is None:
                 return None
             factors.append(factor)
             yield
 
         def precondition(vector: Tensor) -> Tensor:
-            private, neurons = split(vector)
-            parts = []
-            for factor, part in zip(factors, private, strict=True):
-                half = torch.linalg.solve_triangular(factor, part[:, None], upper=False)
-                parts.append(torch.linalg.solve_triangular(factor.T, half, upper=True)[:, 0])
-            return torch.cat([*parts, (neurons / (self.by_neuron + on_neurons)).flatten()])
+            *private, neurons = torch.split(vector, self.sizes)
+            return torch.cat([*map(_substitute, factors, private), neurons / (self.by_neuron + on_neurons)])
 
-        step, remainder = torch.zeros_like(gradient), -self.samples * gradient
+        step, remainder = torch.zeros_like(gradient), -samples * gradient
         direction = precondition(remainder)
         size = first_size = float(remainder @ direction)
         for _ in range(CG_ITERATIONS):

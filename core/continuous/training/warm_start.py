@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 
 from .objective import Objective
-from .plan import RIDGES, warm_start_rounds
+from .plan import RIDGES, WARM_START_SHARE, warm_start_rounds
 from .shared_net import SharedNet
 
 SHOWN_ROUNDS = (1, 2, 3, 5, 9, 16)
@@ -24,9 +24,9 @@ def fitted_q(net: SharedNet, objective: Objective) -> Generator[float, None, lis
     counts = objective.taken.bincount(minlength=objective.actions).tolist()
     rewards, following = objective.rewards[order], net.features(objective.next_x[order])
 
-    # With Φ = UΣVᵀ scaled by 1/√n, the ridge solution is V (Σ² + ridge)⁻¹ (ΦV)ᵀy/n for every ridge.
+    # One eigendecomposition, of ΦᵀΦ or of ΦΦᵀ if that is smaller, serves every ridge and every round.
     regressions = []
-    for x in objective.x[order].split(counts):
+    for x in torch.split(objective.x[order], counts):
         features, count = net.features(x), max(len(x), 1)
         if len(x) < features.shape[1]:
             squares, left = torch.linalg.eigh(features @ features.T / count)
@@ -41,17 +41,17 @@ def fitted_q(net: SharedNet, objective: Objective) -> Generator[float, None, lis
     reach = 2 * float(rewards.abs().max()) / (1 - gamma)
     centred, kept = rewards.new_zeros(len(ridges), len(rewards)), []
     for done in range(1, rounds + 1):
-        targets = (rewards + gamma * centred).split(counts, dim=1)
+        targets = torch.split(rewards + gamma * centred, counts, dim=1)
         fits = zip(targets, regressions, strict=True)
         weights = torch.stack([((y @ onto) * shrink) @ back for y, (onto, shrink, back) in fits], dim=1)
-        later = (weights.flatten(0, 1) @ following.T).unflatten(0, weights.shape[:2]).amax(dim=1)
+        later = (weights.flatten(0, 1) @ following.T).view(*weights.shape[:2], -1).amax(dim=1)
         mean = later.mean(dim=1, keepdim=True)
         previous, centred = centred, (later - mean).clamp(-reach, reach)
         last = done == rounds or float((centred - previous).abs().max()) <= 1e-6 * reach * (1 - gamma)
         if last or done in SHOWN_ROUNDS:
             weights[:, :, objective.x.shape[1] - 1] += gamma / (1 - gamma) * mean
             kept.append(weights)
-        yield done / rounds
+        yield WARM_START_SHARE * done / rounds
         if last:
             break
 
