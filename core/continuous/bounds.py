@@ -59,6 +59,11 @@ def dt_term(problem: Problem) -> float:
     return (problem.gamma * problem.speed * problem.dt * path_norm_bound(problem)) ** 2
 
 
+def approximation_bound(problem: Problem, width: float) -> float:
+    """Theorem 3.10: the construction's Bellman optimal loss."""
+    return width_term(problem, width) + dt_term(problem)
+
+
 def _dimension_factor(problem: Problem) -> float:
     """√(2 ln 2d): the only place where the dimension enters."""
     return math.sqrt(2 * math.log(2 * (problem.state_dim + 1)))

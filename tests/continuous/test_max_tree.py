@@ -13,7 +13,7 @@ from core.continuous.barron import Neurons
 from core.continuous.bounds import path_norm_bound, sampling_bound
 from core.continuous.bracket import bracket, root
 from core.continuous.construction import leaf_network
-from core.continuous.leaves import constructed_values, leaf_values, sample_leaves
+from core.continuous.leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
 from core.continuous.resnet import Size
 from core.continuous.rewards import Curves
 from core.continuous.states import quadrature
@@ -135,6 +135,7 @@ def test_the_construction_is_leaf_plus_kappa_times_the_best_leaf(problem, width,
     expected = direct + problem.kappa * direct.max(axis=1, keepdims=True)
     for values in (q(states), ct.QNetwork(q.networks)(states), constructed_values(problem, leaves)(states)):
         assert_allclose(values, expected, atol=1e-8)
+    assert ct.path_norm(q) == pytest.approx(constructed_path_norm(problem))
     assert ct.path_norm(q) <= path_norm_bound(problem)
     for level in tree_report(problem, width, seed).levels:
         assert level.literal_width <= level.width_bound

@@ -1,0 +1,124 @@
+"""Each step of the proof of Theorem 3.2, as a measured quantity beside the bound that is proved for it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import bounds
+from .bracket import root
+from .effective import effective_solution
+from .leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
+from .losses import effective_loss, empirical_loss, optimal_loss, regulariser, sample_transitions
+from .problem import Problem
+from .rademacher import rademacher_estimate
+from .states import quadrature
+from .training import Run
+
+ROUNDING = 1e-26
+"""A mean square below this is float64 rounding, and stands for zero."""
+
+
+@dataclass(frozen=True)
+class Rung:
+    step: str
+    quantity: str
+    measured: float
+    bound: float
+
+    @property
+    def orders_lost(self) -> float | None:
+        """Powers of ten from the measurement up to the bound, unless either is zero or less."""
+        if min(self.measured, self.bound) < ROUNDING:
+            return None
+        return bounds.orders_above(self.bound, self.measured)
+
+
+def approximation_rungs(problem: Problem, width: int, seed: int) -> tuple[Rung, ...]:
+    """From the leaves to the Bellman optimal loss of `construct(problem, width=width, seed=seed)`."""
+    leaves, states = sample_leaves(problem, width, seed), quadrature(problem.state_dim)
+    q = constructed_values(problem, leaves)
+    values, rewards = leaf_values(leaves)(states), problem.rewards(states)
+    return (
+        Rung(
+            "Eq. (16)",
+            "a leaf's error",
+            float(np.mean((values - rewards) ** 2)),
+            bounds.leaf_bound(problem.total_norm, width) / problem.actions,
+        ),
+        Rung(
+            "Prop. 3.6",
+            "the tree's error",
+            float(np.mean((values.max(axis=1) - rewards.max(axis=1)) ** 2)),
+            bounds.node_error_bound(problem.norms, root(problem.actions).level, width),
+        ),
+        Rung(
+            "Cor. 3.7",
+            "error to f*",
+            float(np.mean((q(states) - effective_solution(problem)(states)) ** 2)),
+            bounds.solution_error_bound(problem, width),
+        ),
+        Rung(
+            "Prop. 3.9",
+            "effective loss",
+            effective_loss(q, problem),
+            bounds.effective_loss_bound(problem, width),
+        ),
+        Rung(
+            "Thm 3.10", "Bellman loss", optimal_loss(q, problem), bounds.approximation_bound(problem, width)
+        ),
+    )
+
+
+def rademacher_rung(problem: Problem, samples: int, seed: int) -> Rung:
+    """Lemma 4.7 at path norm 1, against an estimate from below."""
+    rng = np.random.default_rng(seed)
+    estimate = rademacher_estimate(problem, sample_transitions(problem, samples, rng), rng)
+    return Rung("Lemma 4.7", "complexity", estimate, bounds.rademacher_bound(problem, 1.0, samples))
+
+
+def trained_rungs(run: Run, loss: float, *, delta: float = 0.05) -> tuple[Rung, Rung]:
+    """The last two steps, for a trained network whose loss on fresh samples is `loss`."""
+    problem, settings, last = run.problem, run.settings, run.history[-1]
+    gap = bounds.generalisation_bound(problem, last.path_norm, settings.samples, delta=delta)
+    theorem = bounds.a_priori_bound(problem, width=settings.width, samples=settings.samples, delta=delta)
+    return (
+        Rung("Thm 3.11", "train–test gap", abs(loss - last.train_loss), gap),
+        Rung("Thm 3.2", "trained loss", loss, theorem.total),
+    )
+
+
+def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05) -> tuple[Rung, ...]:
+    """The four parts of Eq. (12), which add up to `loss`, at the run's own λ.
+
+    Θ̂ is the trained network and Θ̃ the constructed one. The bounds on the second and fourth parts
+    are Theorem 3.11's, which hold at any λ. The third is at most zero for an exact minimiser of J,
+    which a trained network need not be.
+    """
+    problem, settings, last = run.problem, run.settings, run.history[-1]
+    q = constructed_values(problem, sample_leaves(problem, leaf_width, settings.seed))
+    norm, built_loss = constructed_path_norm(problem), optimal_loss(q, problem)
+
+    def penalty(path_norm: float) -> float:
+        return settings.penalty * regulariser(path_norm, settings.samples)
+
+    def gap(path_norm: float) -> float:
+        return bounds.generalisation_bound(problem, path_norm, settings.samples, delta=delta)
+
+    trained = last.train_loss + penalty(last.path_norm)
+    built = empirical_loss(q, run.sample, problem.gamma) + penalty(norm)
+    return (
+        Rung("R(Θ̃)", "the construction's loss", built_loss, bounds.approximation_bound(problem, leaf_width)),
+        Rung(
+            "R(Θ̂) − J(Θ̂)",
+            "what the sample hides of the trained network's loss",
+            loss - trained,
+            gap(last.path_norm) - penalty(last.path_norm),
+        ),
+        Rung("J(Θ̂) − J(Θ̃)", "what training gains on the construction", trained - built, 0.0),
+        Rung(
+            "J(Θ̃) − R(Θ̃)",
+            "what the sample and the penalty add to the construction's loss",
+            built - built_loss,
+            gap(norm) + penalty(norm),
+        ),
+    )

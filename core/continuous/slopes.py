@@ -1,0 +1,71 @@
+"""A sweep's lines: the mean over seeds, a band, and the slope on log–log axes."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from .ladder import ROUNDING
+from .states import Array
+from .sweeps import AXES, LINES, Sweep
+
+
+@dataclass(frozen=True)
+class Fit:
+    """loss ≈ factor·x^slope, by least squares on the logs, from x = `first` to `last`."""
+
+    slope: float
+    error: float  # The slope's standard error.
+    factor: float
+    first: float
+    last: float
+
+    def __call__(self, x: float, *, slope: float | None = None) -> float:
+        """The fitted line, or a line of another slope that crosses it in the middle."""
+        middle = math.sqrt(self.first * self.last)
+        turn = 0.0 if slope is None else slope - self.slope
+        return self.factor * math.pow(x, self.slope) * math.pow(x / middle, turn)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Only points that a log axis can show are kept, so an exact line has none."""
+
+    name: str
+    x: Array
+    mean: Array
+    low: Array  # The band runs from the 10th to the 90th percentile over seeds.
+    high: Array
+    seeds: int
+    fit: Fit | None
+    theory: float | None
+
+
+def power_law(x: Array, y: Array) -> Fit | None:
+    """Three points are the fewest that give a slope with an error."""
+    if len(x) < 3:
+        return None
+    (slope, intercept), covariance = np.polyfit(np.log(x), np.log(y), 1, cov=True)
+    return Fit(float(slope), math.sqrt(covariance[0, 0]), math.exp(intercept), float(x[0]), float(x[-1]))
+
+
+def _line(name: str, losses: dict[float, list[float]], axis: str) -> Line:
+    x = np.array(sorted(at for at, found in losses.items() if np.mean(found) > ROUNDING))
+    mean = np.array([np.mean(losses[at]) for at in x])
+    low, high = np.array([np.percentile(losses[at], (10, 90)) for at in x]).reshape(-1, 2).T
+    fitted = x <= AXES[axis].fit_up_to
+    # Adam's loss falls and then rises with η, so no one slope describes it.
+    fit = None if axis == "learning_rate" else power_law(x[fitted], mean[fitted])
+    seeds = max(map(len, losses.values()))
+    return Line(
+        name, x, mean, np.where(low > ROUNDING, low, mean), high, seeds, fit, AXES[axis].lines.get(name)
+    )
+
+
+def sweep_lines(sweep: Sweep) -> list[Line]:
+    losses: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for found in sweep.measurements:
+        if math.isfinite(found.loss):
+            losses[found.line][found.x].append(found.loss)
+    return [_line(name, losses[name], sweep.axis) for name in LINES if name in losses]
