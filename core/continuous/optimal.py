@@ -7,6 +7,7 @@ steps from moving at all.
 """
 
 import itertools
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from .problem import Problem
+from .rewards import Harbours
 from .states import Array, QFunction, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
@@ -70,3 +72,14 @@ def optimal_q(problem: Problem) -> QFunction:
         return np.asarray(known + problem.gamma * (lookup @ difference).reshape(known.shape)).T
 
     return q
+
+
+def optimal_on_diagonal(problem: Problem, z: Array) -> Array:
+    """Q* at the states (z, …, z), in any dimension. Shape: (len(z), actions).
+
+    Apart from the harbours, every home is on the diagonal, so the flow never leaves it, and
+    there the problem is its own one-dimensional version.
+    """
+    if isinstance(problem.source, Harbours):
+        return optimal_q(problem)(np.column_stack([z, z]))
+    return optimal_q(replace(problem, state_dim=1))(z[:, None])

@@ -1,7 +1,7 @@
 """How good are a Q function's values, and how well does its greedy policy steer?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from .problem import Problem
 from .states import Array, Indices, QFunction
 
 TIE = 1e-10
+VOYAGE_TIME = 4.0
+VOYAGE_DECISIONS = 80
 
 
 def relative_error(values: Array, truth: Array) -> float:
@@ -40,3 +42,13 @@ def rollouts(problem: Problem, q: QFunction, starts: Array, *, steps: int | None
         returns += problem.gamma**step * problem.rewards(states[-1])[rows, actions[-1]]
         states.append(problem.next_states(states[-1])[rows, actions[-1]])
     return Rollouts(np.array(states), np.array(actions), returns)
+
+
+def voyage(problem: Problem, q: QFunction, start: Array) -> tuple[Array, Array]:
+    """The times and states of one greedy trajectory, long enough to reach a home.
+
+    It is for drawing, so at small Δt each decision is held for VOYAGE_TIME/VOYAGE_DECISIONS.
+    """
+    dt = max(problem.dt, VOYAGE_TIME / VOYAGE_DECISIONS)
+    path = rollouts(replace(problem, dt=dt), q, start[None], steps=math.ceil(VOYAGE_TIME / dt)).states[:, 0]
+    return dt * np.arange(len(path), dtype=np.float64), path

@@ -11,6 +11,9 @@ from .states import Array
 WAVE_KNOTS = np.linspace(0.0, 1.0, 1025)
 # Up to here a wave has eight knots or more in each period.
 MAX_FREQUENCY = 800.0
+MAX_NAME = 80
+# Past this, a curve's neurons cancel each other beyond the reach of float64.
+MAX_NORM = 1e10
 
 
 def spaced_homes(actions: int) -> Array:
@@ -36,6 +39,16 @@ class Curves:
     names: tuple[str, ...]
     knots: tuple[float, ...]
     columns: tuple[tuple[float, ...], ...]
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(name, str) and 0 < len(name) <= MAX_NAME for name in self.names):
+            raise ValueError(f"names must be texts of 1 to {MAX_NAME} characters")
+        if not len(set(self.names)) == len(self.names) == len(self.columns):
+            raise ValueError("names must hold a different name for each column")
+        if not all(abs(reward) <= 1 for column in self.columns for reward in column):
+            raise ValueError("columns must hold rewards from -1 to 1")
+        if not all(norm <= MAX_NORM for norm in self.norms):
+            raise ValueError(f"knots are so close that a Barron norm exceeds {MAX_NORM:g}")
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array]:

@@ -1,0 +1,75 @@
+"""How far f* is from Q* as Δt shrinks, with either γ or the horizon held fixed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..cost import Cost
+from .effective import effective_solution, gap_bound, same_horizon_discount, same_horizon_step
+from .optimal import has_optimal_q, optimal_q
+from .policies import policy_agreement
+from .problem import Problem
+from .states import quadrature
+
+POINTS = 7
+
+
+@dataclass(frozen=True)
+class Gap:
+    """sup |Q* − f*|, measured and bounded, and the share of states where f* acts optimally."""
+
+    gamma: float
+    dt: float
+    measured: float
+    bound: float
+    agreement: float
+
+
+def measure_gap(problem: Problem) -> Gap:
+    """Over the whole cube up to two dimensions, and along its diagonal above that."""
+    if not has_optimal_q(problem):
+        problem = replace(problem, state_dim=1)
+    states = quadrature(problem.state_dim)
+    truth, limit = optimal_q(problem)(states), effective_solution(problem)(states)
+    largest = float(np.abs(truth - limit).max())
+    return Gap(problem.gamma, problem.dt, largest, gap_bound(problem), policy_agreement(limit, truth))
+
+
+def hold_horizon(problem: Problem, dt: float, discounts: tuple[float, float]) -> Problem:
+    """The problem with step `dt` and the same horizon. The step stops where γ would leave `discounts`."""
+    longest, shortest = (same_horizon_step(problem.gamma, problem.dt, gamma) for gamma in discounts)
+    dt = min(max(dt, shortest), longest)
+    return replace(problem, dt=dt, gamma=same_horizon_discount(problem.gamma, problem.dt, dt))
+
+
+@dataclass(frozen=True)
+class GapCurves:
+    fixed_gamma: tuple[Gap, ...] = ()
+    fixed_horizon: tuple[Gap, ...] = ()
+
+    @property
+    def progress(self) -> float:
+        return (len(self.fixed_gamma) + len(self.fixed_horizon)) / (2 * POINTS)
+
+
+def gap_curves(
+    problem: Problem, steps: tuple[float, float], discounts: tuple[float, float]
+) -> Iterator[GapCurves]:
+    """The gap across the range of `steps`, each way of holding the problem."""
+    curves = GapCurves()
+    for dt in np.geomspace(*steps, POINTS).tolist():
+        curves = replace(curves, fixed_gamma=(*curves.fixed_gamma, measure_gap(replace(problem, dt=dt))))
+        yield curves
+    shortest, longest = (hold_horizon(problem, dt, discounts).dt for dt in steps)
+    for dt in np.geomspace(longest, shortest, POINTS).tolist():
+        held = measure_gap(hold_horizon(problem, dt, discounts))
+        curves = replace(curves, fixed_horizon=(*curves.fixed_horizon, held))
+        yield curves
+
+
+def gap_curves_cost(problem: Problem) -> Cost:
+    """Value iteration takes about 16/(1 − γ) sweeps, and the held horizon ends near γ = 0.995."""
+    sweeps = 16 * POINTS / (1 - problem.gamma) + 5000
+    seconds_an_action = 4e-5 if problem.state_dim == 2 else 6e-6
+    return Cost(sweeps * problem.actions * seconds_an_action, 60, "γ or the action count")

@@ -1,0 +1,1 @@
+"""Altair specs without data, one file a topic."""

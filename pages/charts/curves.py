@@ -1,0 +1,61 @@
+"""Action values along a line of states, with policies as strips beneath."""
+
+from typing import Any
+
+import altair as alt
+
+from pages.charts.common import action_colour, action_marker, source
+from pages.charts.figure import template
+
+STRIP = 26
+"""Pixels from one policy strip to the next."""
+
+
+def state_axis(state_dim: int, **options: Any) -> alt.X:
+    title = "state s" if state_dim == 1 else "z, along the diagonal s = (z, …, z)"
+    axis = alt.Axis(grid=False, tickCount=5, **options)
+    return alt.X("state:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=axis)
+
+
+def _strips(names: tuple[str, ...], labels: tuple[str, ...]) -> list[alt.Chart]:
+    layers = []
+    for row, label in enumerate(labels):
+        top = f"height + {6 + row * STRIP}"
+        middle = alt.ExprRef(f"{top} + {STRIP / 2 - 1}")
+        band = source("policies").transform_filter(alt.datum.policy == label)
+        layers += [
+            band.mark_rect(y=alt.ExprRef(top), y2=alt.ExprRef(f"{top} + {STRIP - 3}"), opacity=0.45).encode(
+                x="state:Q", x2="until:Q", color=action_colour(names)
+            ),
+            band.transform_filter("datum.until - datum.state > 0.025")
+            .transform_calculate(state="(datum.state + datum.until) / 2")
+            .mark_point(y=middle, filled=True, opacity=1)
+            .encode(x="state:Q", color=action_colour(names), shape=action_marker(names)),
+            band.transform_filter("datum.state == 0")
+            .mark_text(x=-6, y=middle, align="right", baseline="middle")
+            .encode(text="policy:N"),
+        ]
+    return layers
+
+
+@template
+def action_curves(
+    names: tuple[str, ...], state_dim: int, *, title: str, value: str, policies: tuple[str, ...] = ()
+) -> alt.LayerChart:
+    """Each action's `line` as a thin line, over its `band` as a wide pale one.
+
+    Tables: curves (state, action, line, band, marked), and policies (policy, state, until, action)
+    with one strip for each label in `policies`.
+    """
+    x = state_axis(state_dim, offset=len(policies) * STRIP + 4 if policies else 0)
+    curves = source("curves").encode(x=x, color=action_colour(names))
+    y = alt.Y("line:Q", title=value, scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5))
+    return alt.layer(
+        curves.mark_line(strokeWidth=8 if len(names) <= 8 else 4, opacity=0.3).encode(y="band:Q"),
+        curves.mark_line().encode(y=y),
+        curves.transform_filter("datum.marked")
+        .mark_point(filled=True, opacity=1, size=110)
+        .encode(y=y, shape=action_marker(names)),
+        *_strips(names, policies),
+        title=alt.Title(title, limit=alt.ExprRef("width + 100")),
+    )

@@ -1,0 +1,85 @@
+"""A chart as a constant spec plus named tables.
+
+Building an Altair chart takes far longer than a rerun should, and the browser redraws quickly only
+if the spec is unchanged. So each spec is built once, without data, and kept as JSON.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+if TYPE_CHECKING:
+    from altair import TopLevelMixin
+    from pandas import DataFrame
+
+P = ParamSpec("P")
+
+INK = "currentColor"
+"""The colour of the page's text, in the light and the dark theme alike."""
+FONT_SIZE = 14
+PROJECTOR_SCALE = 1.5
+
+_TEXT = {"labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE, "labelColor": INK, "titleColor": INK}
+CONFIG = {
+    "axis": _TEXT | {"labelPadding": 6, "titlePadding": 6, "labelLimit": 260, "labelSeparation": 8},
+    "legend": _TEXT
+    | {"padding": 0, "offset": 10, "labelLimit": 200, "symbolStrokeWidth": 2, "symbolSize": 90},
+    "header": _TEXT,
+    "title": {
+        "fontSize": FONT_SIZE,
+        "subtitleFontSize": FONT_SIZE,
+        "offset": 6,
+        "color": INK,
+        "subtitleColor": INK,
+    },
+    "text": {"fontSize": FONT_SIZE, "color": INK},
+    "line": {"strokeWidth": 2},
+    "rule": {"strokeWidth": 1.5, "color": INK},
+    "point": {"size": 70},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    spec: str
+    tables: Mapping[str, "DataFrame"]
+
+
+@dataclass(frozen=True)
+class Template:
+    spec: str
+
+    def fill(self, **tables: "DataFrame") -> Figure:
+        """Give each `source(name)` of the spec its rows."""
+        return Figure(self.spec, tables)
+
+
+def template(build: Callable[P, "TopLevelMixin"]) -> Callable[P, Template]:
+    """Turn a function that builds a chart into one that returns its cached spec."""
+
+    @wraps(build)
+    def frozen(*args: P.args, **kwargs: P.kwargs) -> Template:
+        spec = build(*args, **kwargs).to_dict(validate=False)
+        spec.get("config", {}).pop("view", None)  # Altair's default size.
+        return Template(json.dumps(spec))
+
+    cached: Any = lru_cache(maxsize=32)(frozen)
+    return cached  # type: ignore[no-any-return]
+
+
+def _enlarged(part: dict[str, Any]) -> dict[str, Any]:
+    for key, value in part.items():
+        if isinstance(value, int | float) and key.lower().endswith(("fontsize", "strokewidth", "labellimit")):
+            part[key] = value * PROJECTOR_SCALE
+    return part
+
+
+@lru_cache(maxsize=256)
+def styled(spec: str, *, projector: bool) -> Mapping[str, Any]:
+    """The spec with the app's look; for a projector, with larger text and thicker lines."""
+    chart = json.loads(spec)
+    chart["config"] = CONFIG | chart.get("config", {})
+    result: dict[str, Any] = json.loads(json.dumps(chart), object_hook=_enlarged if projector else None)
+    return result

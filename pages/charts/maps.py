@@ -1,0 +1,50 @@
+"""A policy on the square, with a boat that follows it."""
+
+import altair as alt
+
+from pages.charts.common import action_colour, action_marker, source
+from pages.charts.figure import INK, template
+
+PICK = "pick"
+
+
+def _side(field: str, title: str) -> dict[str, object]:
+    axis = alt.Axis(
+        values=[0, 1], format="d", grid=False, titlePadding=-12, labelPadding=12, labelFlush=False
+    )
+    return {"shorthand": f"{field}:Q", "title": title, "scale": alt.Scale(domain=[0, 1]), "axis": axis}
+
+
+@template
+def policy_map(names: tuple[str, ...], *, title: str) -> alt.LayerChart:
+    """Tables: regions (s1, s1_end, s2, s2_end, action), homes (s1, s2, action), boat (time, s1, s2)."""
+    x, y = alt.X(**_side("s1", "s₁")), alt.Y(**_side("s2", "s₂"))  # type: ignore[arg-type]
+    colour = action_colour(names, legend=False)
+    boat = source("boat").encode(x=x, y=y)
+    spots = (
+        alt.Chart(alt.sequence(0, 21 * 21, as_="spot"))
+        .transform_calculate(s1="datum.spot % 21 / 20", s2="floor(datum.spot / 21) / 20")
+        .mark_square(opacity=0, size=900, cursor="pointer", tooltip=False, clip=True, aria=False)
+        .encode(x=x, y=y)
+        .add_params(alt.selection_point(name=PICK, fields=["s1", "s2"], nearest=True, toggle=False))
+    )
+    return alt.layer(
+        source("regions")
+        .mark_rect(opacity=0.5, aria=False)
+        .encode(x=x, x2="s1_end:Q", y=y, y2="s2_end:Q", color=colour),
+        source("homes")
+        .mark_point(filled=True, opacity=1, size=260 if len(names) <= 8 else 120, stroke=INK, strokeWidth=1)
+        .encode(x=x, y=y, color=colour, shape=action_marker(names, legend=False)),
+        *(
+            source("homes")
+            .transform_filter(f"datum.s1 {test} 0.5")
+            .transform_calculate(s2="clamp(datum.s2, 0.05, 0.95)")
+            .mark_text(align=align, dx=dx, limit=130)
+            .encode(x=x, y=y, text="action:N")
+            for test, align, dx in (("<=", "left", 14), (">", "right", -14))
+        ),
+        boat.mark_line(color=INK, strokeWidth=2.5).encode(order="time:Q"),
+        boat.transform_filter("datum.time == 0").mark_text(text="⛵", fontSize=22),
+        spots,
+        title=title,
+    )

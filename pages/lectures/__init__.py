@@ -1,0 +1,1 @@
+"""Lecture plans: the data files, and their reader."""

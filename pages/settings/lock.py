@@ -1,0 +1,166 @@
+"""The settings that the exploration pages share, and the lock that they describe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from core.episodic.learners import LEARNERS as ALL_LEARNERS
+from core.episodic.learners.global_optimism import theory_beta_squared
+from core.episodic.lock import MAX_GAP, Lock
+from pages.settings.kinds import Choice, Number, Setting, Values, log_stops
+
+
+@dataclass(frozen=True, eq=False)
+class Choices(Setting[tuple[str, ...]]):
+    """One or more of `options`, with commas, kept in the options' order."""
+
+    options: Mapping[str, str]
+
+    def read(self, text: str) -> tuple[tuple[str, ...], str | None]:
+        asked = set(text.split(","))
+        known = tuple(option for option in self.options if option in asked)
+        fault = None if len(known) == len(asked) else f"must list some of {', '.join(self.options)}"
+        return known or self.default, fault
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+RANK = Number(
+    "rank",
+    "Lanes d",
+    Lock.rank,
+    range(2, 17),
+    help="The lock's hidden states. Their number is its Bellman rank.",
+    place="sidebar",
+)
+OBSERVATIONS = Number(
+    "observations",
+    "Observations S",
+    Lock.observations,
+    tuple(map(int, log_stops(2, 10_000, (1, 2, 3, 5)))),
+    help="What the learner can see. Each lane shows itself through S/d of them.",
+    place="sidebar",
+)
+HORIZON = Number(
+    "horizon", "Horizon H", Lock.horizon, range(2, 13), help="Steps in an episode.", place="sidebar"
+)
+ACTIONS = Number(
+    "lock_actions",
+    "Actions A",
+    Lock.actions,
+    range(3, 9),
+    help="One stays in the lane, one jumps ahead, and the rest fall into the pit.",
+    place="sidebar",
+)
+EPISODES = Number(
+    "episodes",
+    "Episodes T",
+    2000,
+    tuple(map(int, log_stops(100, 20_000))),
+    help="The length of a run.",
+    place="sidebar",
+)
+GAP = Number(
+    "gap",
+    "Prize gap",
+    Lock.gap,
+    (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, MAX_GAP),
+    help="How much more the prize lane pays than the others.",
+    place="more",
+)
+LEAK = Number(
+    "leak",
+    "Leak",
+    Lock.leak,
+    tuple(tenths / 10 for tenths in range(11)),
+    help="The chance that the last action narrows down the next observation. "
+    "The lane then no longer sums up the past.",
+    place="more",
+)
+SEEDS = Number("seeds", "Runs", 10, range(1, 41), help="Independent runs of each learner.", place="more")
+LOCK_SEED = Number(
+    "lock_seed",
+    "Lock's seed",
+    Lock.seed,
+    range(2**32),
+    help="Draws the codebooks and the prize lane.",
+    place="more",
+)
+RUN_SEED = Number("run_seed", "Runs' seed", 0, range(2**32), help="Draws the episodes.", place="more")
+
+RANK_VIEW = Choice("rank_view", "View", "matrix", {"matrix": "The error matrix", "lock": "The lock"})
+KIND = Choice("kind", "Type", "V", {"V": "V-type: f acts", "Q": "Q-type: π acts"})
+STEP = Number(
+    "step",
+    "Step h",
+    HORIZON.stops[-1] - 1,  # Clipped to the horizon, so it opens on the last step of any lock.
+    range(HORIZON.stops[-1]),
+    help="Where in the episode the error is measured, counted from 0.",
+)
+
+OPTIMISM_VIEW = Choice(
+    "optimism_view",
+    "View",
+    "set",
+    {
+        "set": "The set",
+        "decomposition": "Broken promises",
+        "local": "Local or global",
+        "norms": "Two norms",
+        "linear": "Ellipses",
+        "incomplete": "No completeness",
+    },
+)
+EPISODE = Number("episode", "Episode t", 30, range(1, EPISODES.stops[-1] + 1))
+BETA_SCALE = Number(
+    "beta_scale",
+    "Tolerance β²",
+    1.0,
+    (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 4.0),
+    help="How much worse than the best fit a hypothesis may be and stay in the set, "
+    "as a multiple of the theory's ½ ln(HK/δ), with K hypotheses and δ = 0.05.",
+    show=lambda scale: f"{scale:g}×",
+)
+CURE = Choice(
+    "cure",
+    "Cure",
+    "none",
+    {"none": "None", "complete": "Complete the class", "average": "Test the average error"},
+)
+
+REGRET_VIEW = Choice(
+    "regret_view",
+    "View",
+    "curves",
+    {"curves": "Over time", "scaling": "Against d and S", "gaps": "Worst case and √T"},
+)
+LEARNERS = Choices(
+    "learners", "Learners", tuple(ALL_LEARNERS), {name: entry.label for name, entry in ALL_LEARNERS.items()}
+)
+
+SETTINGS: tuple[Setting[Any], ...] = (
+    *(RANK, OBSERVATIONS, HORIZON, ACTIONS, EPISODES, GAP, LEAK, SEEDS, LOCK_SEED, RUN_SEED),
+    *(RANK_VIEW, KIND, STEP, OPTIMISM_VIEW, EPISODE, BETA_SCALE, CURE, REGRET_VIEW, LEARNERS),
+)
+
+
+def lock(values: Values) -> Lock:
+    """The lock on all three pages. Raises ValueError, naming the setting to change, if it cannot exist."""
+    return Lock(
+        rank=values[RANK],
+        observations=values[OBSERVATIONS],
+        horizon=values[HORIZON],
+        actions=values[ACTIONS],
+        gap=values[GAP],
+        leak=values[LEAK],
+        seed=values[LOCK_SEED],
+    )
+
+
+def step(values: Values) -> int:
+    return min(values[STEP], values[HORIZON] - 1)
+
+
+def beta_squared(values: Values) -> float:
+    return values[BETA_SCALE] * theory_beta_squared(values[HORIZON], lock(values).class_size)

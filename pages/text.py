@@ -1,0 +1,32 @@
+"""Numbers and users' words, ready to print."""
+
+import re
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+WORD_JOINER = "\u2060"
+
+
+def plain(text: str) -> str:
+    """Escape `text` so that Streamlit's Markdown shows it as it is.
+
+    Bare links, addresses and :emoji: codes are found after escapes are read, so an invisible
+    joiner breaks those up.
+    """
+    unlinked = re.sub(r"(?i)(:(?=\S)|@|www(?=\.))", rf"\1{WORD_JOINER}", " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A few significant digits, as 0.0123, 4,560 or 7.8×10¹⁶."""
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    if value == 0 or -3 <= int(power) < 5:
+        return f"{float(f'{value:.{digits}g}'):,g}".replace("-", "−")
+    scale = "10" + str(int(power)).translate(SUPERSCRIPTS)
+    return scale if float(mantissa) == 1 else f"{float(mantissa):g}×{scale}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """Enough digits that a near miss never reads as 0% or 100%."""
+    if 0.995 <= share < 1:
+        return f"{min(100 * share, 99.9):.1f}%"
+    return f"{number(100 * share, 2)}%" if abs(share) < 1 else f"{100 * share:,.0f}%"

@@ -1,0 +1,102 @@
+"""Widgets for settings. Each shows the stored value, and stores a change before the page reruns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from pages.settings.kinds import Choice, Flag, Number, Setting
+from pages.ui import state
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+LONGEST_SLIDER = 20_000
+
+
+def bound(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
+    """The `key` and `on_change` of a widget that starts at `value` and hands a change to `store`.
+
+    If something else has changed the value, the key changes too and the browser makes a new widget.
+    Setting a live widget's state instead is lost when another rerun follows at once.
+    """
+    versions: dict[str, int] = st.session_state.setdefault("widget versions", {})
+    if st.session_state.get(f"widget:{name}:{versions.setdefault(name, 0)}", value) != value:
+        versions[name] += 1
+    key = f"widget:{name}:{versions[name]}"
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def _wired(setting: Setting[T], value: T, store: Callable[[T], None] | None = None) -> dict[str, Any]:
+    return bound(setting.key, value, store or partial(state.put, setting)) | {"help": setting.help or None}
+
+
+def slider(
+    setting: Number[N],
+    *,
+    label: str | None = None,
+    stops: Sequence[N] | None = None,
+    marks: Mapping[N, str] | None = None,
+) -> N:
+    """A slider over the setting's stops, or over narrower `stops`, to which the value is then clipped.
+
+    `marks` adds named stops.
+    """
+    stops, names = stops or setting.stops, marks or {}
+    value = min(max(state.values()[setting], stops[0]), stops[-1])
+    label, wiring = label or setting.label, _wired(setting, value)
+    if isinstance(stops, range) and len(stops) > LONGEST_SLIDER:
+        st.number_input(label, stops[0], stops[-1], value, **wiring)
+    elif isinstance(stops, range) and len(stops) > 1:
+        st.slider(label, stops[0], stops[-1], value, step=stops.step, **wiring)
+    else:
+        options = sorted({*stops, *names, value})
+        st.select_slider(
+            label,
+            options * 2 if len(options) == 1 else options,
+            value,
+            format_func=lambda stop: (
+                names.get(stop) or (setting.show if stop in stops else setting.write)(stop)
+            ),
+            disabled=len(options) == 1,
+            **wiring,
+        )
+    return value
+
+
+def choice(
+    setting: Choice,
+    *,
+    look: Literal["buttons", "list"] = "buttons",
+    store: Callable[[str], None] | None = None,
+) -> str:
+    """`store` replaces the plain storing of a change."""
+    value = state.values()[setting]
+    options, wiring = list(setting.options), _wired(setting, value, store)
+    label_of = setting.options.__getitem__
+    if look == "buttons":
+        st.segmented_control(
+            setting.label, options, default=value, required=True, format_func=label_of, **wiring
+        )
+    else:
+        st.selectbox(setting.label, options, options.index(value), format_func=label_of, **wiring)
+    return value
+
+
+def toggle(setting: Flag) -> bool:
+    value = state.values()[setting]
+    st.toggle(setting.label, value, **_wired(setting, value))
+    return value
+
+
+def control(setting: Setting[Any]) -> None:
+    """The usual widget for a setting, in a narrow column."""
+    if isinstance(setting, Number):
+        slider(setting)
+    elif isinstance(setting, Choice):
+        choice(setting, look="list")
+    elif isinstance(setting, Flag):
+        toggle(setting)
+    else:
+        raise TypeError(f"{setting.key} has no usual widget")

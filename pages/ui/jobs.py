@@ -1,0 +1,134 @@
+"""A visitor's view of background jobs: follow one, draw it as it goes, stop it."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from pages.jobs.queue import QUEUE, Job, State, Task
+from pages.text import plain
+from pages.ui.layout import refusals
+
+T = TypeVar("T")
+
+QUICK_SECONDS = 0.1
+"""A job that ends this soon is drawn at once, without polling."""
+
+
+@dataclass(frozen=True)
+class Progress(Generic[T]):
+    """A job at one moment. `result` is None until its first step."""
+
+    kind: str
+    task: Task[T]
+    state: State
+    result: T | None
+    ahead: int = 0
+    error: str = ""
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+@dataclass
+class _Visitor:
+    identity: uuid.UUID = field(default_factory=uuid.uuid4)
+    jobs: dict[str, Job[Any]] = field(default_factory=dict)
+    stopped: dict[str, Progress[Any]] = field(default_factory=dict)
+    kept: dict[Task[Any], Job[Any]] = field(default_factory=dict)
+    on_page: set[str] = field(default_factory=set)
+
+
+def _visitor() -> _Visitor:
+    visitor: _Visitor = st.session_state.setdefault("visitor", _Visitor())
+    return visitor
+
+
+def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -> Progress[T]:
+    """Start or join the task, and cancel this visitor's older one of the same kind.
+
+    Raises ValueError past the budget. With `keep`, the result stays for the rest of the session.
+    """
+    visitor = _visitor()
+    visitor.on_page.add(kind)
+    if kind in visitor.stopped and visitor.stopped[kind].task == task:
+        return visitor.stopped[kind]
+    visitor.stopped.pop(kind, None)
+    job = visitor.kept.get(task) or visitor.jobs.get(kind)
+    if job and job.task == task and job.state in ("done", "failed"):
+        QUEUE.leave(visitor.identity, kind)
+    else:
+        job = QUEUE.follow(visitor.identity, kind, task)
+        job.ended.wait(wait)
+    visitor.jobs[kind] = job
+    if keep and job.state == "done":
+        visitor.kept[task] = job
+    return Progress(kind, task, job.state, job.result, QUEUE.ahead_of(job), job.error)
+
+
+def poll_seconds() -> float:
+    """Polls share the processor with the work, so a crowd polls more slowly."""
+    return min(0.3 + 0.06 * QUEUE.audience, 4.0)
+
+
+def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Progress[T]:
+    """Follow the task, and call `draw` now and as it advances. The whole page reruns when it ends."""
+    first = follow(kind, task, wait=QUICK_SECONDS)
+    fresh = [first]
+
+    @st.fragment(run_every=poll_seconds() if first.active else None)
+    def live() -> None:
+        with refusals():
+            progress = fresh.pop() if fresh else follow(kind, task)
+            if progress.active != first.active:
+                st.rerun()
+            draw(progress)
+
+    live()
+    return first
+
+
+def _stop(progress: Progress[Any]) -> None:
+    visitor = _visitor()
+    QUEUE.leave(visitor.identity, progress.kind)
+    visitor.stopped[progress.kind] = Progress(progress.kind, progress.task, "stopped", progress.result)
+
+
+def _restart(kind: str) -> None:
+    _visitor().stopped.pop(kind, None)
+    _visitor().jobs.pop(kind, None)
+
+
+def status(progress: Progress[Any], fraction: float = 0.0, text: str = "Computing") -> None:
+    """One row: the place in the queue or a bar with Stop, then nothing, or why it ended and Run again."""
+    if progress.state == "done":
+        return
+    with st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key=f"status-{progress.kind}"
+    ):
+        if progress.active:
+            queued = progress.ahead and progress.result is None
+            label = f"Number {progress.ahead} in the queue" if queued else text
+            st.progress(min(max(fraction, 0.0), 1.0), text=label)
+            st.button("Stop", key=f"stop:{progress.kind}", on_click=_stop, args=(progress,))
+            return
+        if progress.state == "failed":
+            st.error(f"The job failed: {plain(progress.error)}")
+        else:
+            st.markdown("Stopped.")
+        st.button("Run again", key=f"again:{progress.kind}", on_click=_restart, args=(progress.kind,))
+
+
+def begin_page() -> None:
+    _visitor().on_page.clear()
+
+
+def end_page() -> None:
+    """Stop waiting for the jobs that this page did not ask for."""
+    visitor = _visitor()
+    for kind in visitor.jobs.keys() - visitor.on_page:
+        QUEUE.leave(visitor.identity, kind)
+        del visitor.jobs[kind]

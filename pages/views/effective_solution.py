@@ -1,0 +1,154 @@
+"""The effective solution page: f* against Q*."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.continuous.effective import effective_solution, horizon
+from core.continuous.limit import Gap, GapCurves, gap_curves, gap_curves_cost, hold_horizon, measure_gap
+from core.continuous.optimal import optimal_on_diagonal, optimal_q
+from core.continuous.problem import Problem
+from pages.charts.figure import Figure
+from pages.charts.limit import HOLDS, KINDS, flow_chart, gap_chart
+from pages.jobs.queue import Task
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.settings.paper import ANCHOR_DT, DT, GAMMA, HOLD
+from pages.text import number, percent
+from pages.views.curves import curves_figure, line_states
+from pages.views.maps import map_figure
+
+DISCOUNTS = GAMMA.stops[0], GAMMA.stops[-1]
+ROUNDING = 1e-12
+
+gap = lru_cache(maxsize=256)(measure_gap)
+
+
+def _anchored(values: Values) -> Problem:
+    return replace(paper.problem(values), dt=values[ANCHOR_DT])
+
+
+def shown_problem(values: Values) -> Problem:
+    """The shared problem or, with the horizon held, the one with its horizon at the anchor's Δt."""
+    if values[HOLD] == "gamma":
+        return paper.problem(values)
+    return hold_horizon(_anchored(values), values[DT], DISCOUNTS)
+
+
+@lru_cache(maxsize=128)
+def values_figure(problem: Problem) -> Figure:
+    states, scale = line_states(problem), 1 - problem.gamma
+    limit, truth = effective_solution(problem)(states), optimal_on_diagonal(problem, states[:, 0])
+    return curves_figure(
+        problem,
+        line=scale * limit,
+        band=scale * truth,
+        title="Lines: f*. Wide bands: the true Q*.",
+        value="(1 − γ) · value",
+        policies={"f* picks": limit, "Q* picks": truth},
+    )
+
+
+@lru_cache(maxsize=64)
+def maps(problem: Problem, start: tuple[float, float]) -> dict[str, Figure]:
+    return {
+        "policy of f*": map_figure(
+            problem, effective_solution(problem), start, title="f* takes the best reward now"
+        ),
+        "policy of Q*": map_figure(problem, optimal_q(problem), start, title="Q* plans ahead"),
+    }
+
+
+def horizon_note(problem: Problem, asked_dt: float) -> str:
+    note = f"γ = {number(problem.gamma, 4)}, horizon {number(horizon(problem.gamma, problem.dt), 2)}"
+    return note if problem.dt == asked_dt else f"{note}; γ's limit stops Δt at {number(problem.dt, 2)}"
+
+
+def takeaway(problem: Problem, hold: str) -> str:
+    found, scale = gap(problem), 1 - problem.gamma
+    where = "the diagonal" if problem.state_dim > 2 else "states"
+    why = {
+        "gamma": "With γ held, the horizon shrinks with Δt, so the gap must close.",
+        "horizon": "With the horizon held, γ rises as Δt falls, so nothing makes the gap close.",
+    }[hold]
+    return (
+        rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of {where}. Scaled by 1 − γ, they differ "
+        f"by up to **{number(scale * found.measured, 2)}** (measured; proved at most "
+        f"{number(scale * found.bound, 2)}). {why}"
+    )
+
+
+def gap_task(values: Values) -> Task[GapCurves]:
+    problem = _anchored(values)
+    return Task(gap_curves, (problem, (DT.stops[0], DT.stops[-1]), DISCOUNTS), gap_curves_cost(problem))
+
+
+@lru_cache(maxsize=32)
+def _gap_table(curves: GapCurves) -> pd.DataFrame:
+    def rows(hold: str, gaps: tuple[Gap, ...]) -> list[tuple[float, float, str, str]]:
+        return [
+            (found.dt, (1 - found.gamma) * size, hold, kind)
+            for found in gaps
+            for kind, size in zip(KINDS, (found.measured, found.bound), strict=True)
+            if size > ROUNDING
+        ]
+
+    both = rows(HOLDS[0], curves.fixed_gamma) + rows(HOLDS[1], curves.fixed_horizon)
+    return pd.DataFrame(both, columns=["dt", "gap", "hold", "kind"])
+
+
+def gap_figure(curves: GapCurves, dt: float) -> Figure:
+    return gap_chart().fill(gaps=_gap_table(curves), here=pd.DataFrame({"dt": [dt]}))
+
+
+@lru_cache(maxsize=32)
+def split_figures(problem: Problem) -> tuple[Figure, Figure]:
+    """r, and r on top of the shared κ·max r."""
+    states = line_states(problem)
+    rewards, limit = problem.rewards(states), effective_solution(problem)(states)
+    return (
+        curves_figure(problem, line=rewards, band=None, title="Each action's own part, r", value="reward"),
+        curves_figure(
+            problem,
+            line=limit,
+            band=limit - rewards,
+            title="Band: the shared κ·max r. Lines: f*.",
+            value="value",
+        ),
+    )
+
+
+@lru_cache(maxsize=32)
+def flow(problem: Problem, start: float) -> tuple[Figure, float]:
+    """Three steps of each action from (start, …, start), and how far two half steps land from one step."""
+    origin, actions = np.full((1, problem.state_dim), start), np.arange(problem.actions)
+
+    def walk(step: float, count: int) -> pd.DataFrame:
+        states = [np.repeat(origin, problem.actions, axis=0)]
+        for _ in range(count):
+            states.append(problem.flow(states[-1], step)[actions, actions])
+        return pd.DataFrame(
+            {
+                "time": np.repeat(step * np.arange(count + 1), problem.actions),
+                "state": np.concatenate(states)[:, 0],
+                "action": problem.names * (count + 1),
+            }
+        )
+
+    steps, halves = walk(problem.dt, 3), walk(problem.dt / 2, 6)
+    miss = np.abs(steps["state"].to_numpy() - halves["state"].to_numpy().reshape(7, -1)[::2].ravel()).max()
+    chart = flow_chart(problem.names, "state s" if problem.state_dim == 1 else "first coordinate s₁")
+    return chart.fill(paths=walk(problem.dt / 10, 30), steps=steps, halves=halves), float(miss)
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    problem = shown_problem(values)
+    gap(problem)
+    if problem.state_dim == 2:
+        maps(problem, paper.boat_start(values))
+    else:
+        values_figure(problem)
+    return [gap_task(values)]

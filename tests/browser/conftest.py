@@ -1,0 +1,36 @@
+import os
+
+import pytest
+
+from benchmarks.harness import chromium, find_chromium, serve
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        reason = "Chromium is not on the PATH; install it, or name it in BELLMAN_LAB_CHROMIUM"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with serve() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    """A projector's screen. The test fails if the page asks any other host for anything."""
+    outside = []
+
+    def block(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(90_000)
+        context.route(lambda url: not url.startswith("http://127.0.0.1:"), block)
+        yield context.new_page()
+    assert outside == []
