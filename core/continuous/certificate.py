@@ -69,7 +69,7 @@ def _grid_residuals(values: Array, problem: Problem, grid: Array, side: int) -> 
 
 
 def certificate_steps(
-    q: "QNetwork", problem: Problem, *, seed: int = 0, delta: float = 0.05
+    q: "QNetwork", problem: Problem, seed: int = 0, *, delta: float = 0.05
 ) -> Iterator[Certificate]:
     """Certify q's Bellman optimal loss. The last value holds the bound."""
     delta = check_real("delta", delta, 0, 1, ends="()")

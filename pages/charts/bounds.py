@@ -1,0 +1,105 @@
+"""Bounds and measurements on one log scale."""
+
+import altair as alt
+
+from pages.charts.common import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
+from pages.charts.figure import template
+
+PROVED, MEASURED = "proved", "measured"
+TERMS = ("width term", "Δt term")
+
+
+def _along(field: str, title: str) -> alt.X:
+    """Room is kept on the right for the last point's label."""
+    span = [14, alt.ExprRef("width - (width > 900 ? 260 : width > 400 ? 175 : 72)")]
+    scale = alt.Scale(type="log", nice=False, range=span)
+    return alt.X(f"{field}:Q", title=title, scale=scale, axis=log_axis(grid=False, tickCount=8))
+
+
+def _rows() -> alt.Y:
+    axis = alt.Axis(title=None, grid=True, ticks=False, domain=False, labelLimit=400)
+    return alt.Y("row:N", sort=None, axis=axis, scale=alt.Scale(type="point", padding=0.55))
+
+
+def _points() -> alt.Chart:
+    legend = alt.Legend(title=None, orient="top", direction="horizontal", offset=4)
+    kinds = [PROVED, MEASURED]
+    return (
+        source("rows")
+        .transform_filter("datum.value > 0")
+        .mark_point(filled=True, opacity=1, size=260)
+        .encode(
+            color=alt.Color("kind:N", scale=alt.Scale(domain=kinds, range=[RED, BLUE]), legend=legend),
+            shape=alt.Shape(
+                "kind:N", scale=alt.Scale(domain=kinds, range=["diamond", "circle"]), legend=legend
+            ),
+            tooltip=["row:N", "kind:N", alt.Tooltip("value:Q", format=".3~g")],
+        )
+    )
+
+
+def _labels() -> alt.Chart:
+    """A narrow chart leaves out the notes."""
+    return (
+        source("rows")
+        .transform_calculate(text="datum.label + (width > 400 ? datum.note : '')")
+        .mark_text(align="left", dx=14)
+        .encode(text="text:N")
+    )
+
+
+@template
+def ruler_chart() -> alt.LayerChart:
+    """Tables: rows (row, kind, value, label, note, label_at), and frame (zero, low, high)."""
+    x = _along("label_at", "Bellman loss")
+    frame = source("frame").transform_fold(["low", "high"], as_=["end", "label_at"])
+    zero = source("frame").transform_filter("datum.zero > 0").encode(x="zero:Q")
+    return alt.layer(
+        frame.mark_point(opacity=0, tooltip=False, aria=False).encode(x=x),
+        zero.mark_rect(x2=alt.ExprRef("width"), color=GREY, opacity=0.14, tooltip=False),
+        zero.mark_rule(color=GREY, opacity=0.6),
+        zero.mark_text(y=0, dy=-6, align="right", baseline="bottom", fontStyle="italic").encode(
+            x=alt.value(alt.ExprRef("width")),
+            text=alt.value(alt.ExprRef("width > 520 ? 'shaded: worse than answering 0' : ''")),
+        ),
+        _labels().encode(x=x, y=_rows()),
+        _points().encode(x="value:Q", y=_rows()),
+    )
+
+
+@template
+def ladder_chart() -> alt.LayerChart:
+    """Table: rows, as for the ruler, with a measured and a proved row for each step."""
+    x = _along("label_at", "size of the quantity")
+    spans = source("rows").transform_filter("datum.value > 0")
+    return alt.layer(
+        _labels().encode(x=x, y=_rows()),
+        spans.mark_line(color=GREY, strokeWidth=3, tooltip=False).encode(
+            x="value:Q", y=_rows(), detail="row:N"
+        ),
+        _points().encode(x="value:Q", y=_rows()),
+    )
+
+
+@template
+def step_chart() -> alt.LayerChart:
+    """Tables: terms (dt, term, value) and marks (dt, label, line)."""
+    x = alt.X("dt:Q", title="step size Δt", scale=alt.Scale(type="log", nice=False), axis=log_axis())
+    legend = alt.Legend(title=None, orient="top", symbolSize=400)
+    marks = source("marks").encode(x=x)
+    return alt.layer(
+        source("terms")
+        .mark_line(strokeWidth=3)
+        .encode(
+            x=x,
+            y=alt.Y("value:Q", title="proved term", scale=alt.Scale(type="log"), axis=log_axis()),
+            color=alt.Color(
+                "term:N", scale=alt.Scale(domain=list(TERMS), range=[GREEN, ORANGE]), legend=legend
+            ),
+            strokeDash=alt.StrokeDash("term:N", scale=alt.Scale(domain=list(TERMS)), legend=legend),
+        ),
+        marks.mark_rule(opacity=0.5),
+        marks.mark_text(y=alt.ExprRef("height - 14 - 24 * datum.line"), align="right", dx=-5).encode(
+            text="label:N"
+        ),
+    )

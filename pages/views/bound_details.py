@@ -1,0 +1,132 @@
+"""Below the fold of the bounds page: the formulas with their live numbers."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import pandas as pd
+
+from core.continuous import bounds
+from core.continuous.certificate import FRESH_SAMPLES
+from core.continuous.ladder import Rung, decomposition
+from pages.charts.bounds import TERMS, step_chart
+from pages.charts.figure import Figure
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.settings.paper import DT, LEAF_WIDTH, PENALTY, SAMPLES, WIDTH
+from pages.text import number
+from pages.views.bounds import Trained, built_rungs, explored, size, verdict
+
+
+def theorem(values: Values) -> str:
+    problem, (sizes, bound) = paper.problem(values), explored(values)
+    formulas = (
+        r"\dfrac{256\,A^5B^2}{(1-γ)^2\,m}",
+        r"\dfrac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
+        r"\dfrac{(576B^2+2)\,A^7(λ+1)\,\big(K+9\ln 4(P+1)+9\ln(A/δ)\big)}{(1-γ)^2\sqrt n}",
+    )
+    terms = "\n".join(
+        f"| {name} | ${formula}$ | {number(term)} |"
+        for (name, term), formula in zip(bound.terms.items(), formulas, strict=True)
+    )
+    return rf"""
+With probability 1 − δ, the network that minimises the penalised loss on n samples has a Bellman loss of at
+most the sum of three terms.
+
+| term | formula | proved |
+|---|---|---|
+{terms}
+
+Here A = {problem.actions} actions, B = {number(problem.total_norm)} is the rewards' joint Barron norm,
+γ = {number(problem.gamma)}, the top speed is $C_T$ = {number(problem.speed)}, δ = 0.05, m = {number(sizes.width)},
+Δt = {number(sizes.dt)} and n = {number(sizes.samples, 5)}. $P = 24A^{{3.5}}B/(1-γ)$ =
+{number(bounds.path_norm_bound(problem))} bounds the construction's path norm, and $K = 72A^3\sqrt{{2\ln 2d}}$ for
+d = {problem.state_dim + 1} inputs.
+
+- **What it does give** is a shape: 1/m, Δt² and 1/√n, with only a logarithm of the dimension.
+- **Its penalty** must be at least λ = {number(bound.lambda_min)}, which shrinks a network to zero. The
+  trained network here used λ = {number(values[PENALTY])}.
+- **Its m** is the width of a leaf, and its network is far wider. A trained network of width m belongs to that
+  class, padded with zeros, but it is not the exact minimiser that the theorem speaks of.
+"""
+
+
+def rung_table(rungs: Iterable[Rung]) -> pd.DataFrame:
+    rows = [(rung.step, rung.quantity, size(rung.measured), size(rung.bound)) for rung in rungs]
+    return pd.DataFrame(rows, columns=["step", "quantity", "measured", "bound"]).set_index("step")
+
+
+def rung_notes(values: Values) -> str:
+    return (
+        f"The first five steps are about the constructed network, with m = {values[LEAF_WIDTH]:,}; its errors are "
+        "mean squares. Lemma 4.7 bounds the Rademacher complexity, which is how well networks can follow random "
+        "signs. It is shown at path norm 1, beside a Monte Carlo **estimate from below** that tries linear "
+        f"networks only. The last two steps are about the trained network, measured on {FRESH_SAMPLES:,} fresh "
+        "samples."
+    )
+
+
+@lru_cache(maxsize=4)
+def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
+    """Eq. (12)."""
+    found = decomposition(trained.run, trained.certificate.mean, leaf_width)
+    search = "did" if found[2].measured <= 0 else "**did not**"
+    return rung_table(found), (
+        "Θ̂ is the trained network and Θ̃ the constructed one. R is the Bellman loss, and J is the loss on the "
+        f"sample plus the penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to "
+        f"R(Θ̂) = **{size(sum(part.measured for part in found))}**. The third is at most 0 for an exact minimiser "
+        f"of J, and this run {search} get there. Theorem 3.11 bounds the second and the fourth."
+    )
+
+
+def step_advice(values: Values) -> tuple[Figure, str]:
+    """Remark 3.4, at the width and sample size that were trained."""
+    problem, width = paper.problem(values), values[WIDTH]
+    crossing, advised = bounds.crossover_dt(problem, width), bounds.advised_dt(width, values[SAMPLES])
+    ends = min(DT.stops[0], crossing / 2), max(1.0, crossing * 2)
+    rows = [(dt, TERMS[0], bounds.width_term(problem, width)) for dt in ends]
+    rows += [(dt, TERMS[1], bounds.dt_term(problem) * (dt / problem.dt) ** 2) for dt in ends]
+    marks = [(crossing, "terms cross", 0), (advised, "Remark 3.4", 1), (problem.dt, "your Δt", 2)]
+    figure = step_chart().fill(
+        terms=pd.DataFrame([row for row in rows if row[2] > 0], columns=["dt", "term", "value"]),
+        marks=pd.DataFrame(marks, columns=["dt", "label", "line"]),
+    )
+    where = "" if crossing < 1 else ", which is past any allowed step"
+    return figure, (
+        "Short steps cost computation, so Remark 3.4 advises the longest step whose term does not dominate: of "
+        f"the order of $\\max(m^{{-1/2}}, n^{{-1/4}})$ = **{number(advised, 2)}**. With the constants, the Δt term "
+        f"overtakes the width term at $2/(3γC_TA\\sqrt m)$ = **{number(crossing, 2)}**{where}. Your "
+        f"Δt = {number(problem.dt)} is {'above' if problem.dt > crossing else 'below'} that."
+    )
+
+
+def tighter(values: Values, trained: Trained | None) -> str:
+    problem, width = paper.problem(values), values[LEAF_WIDTH]
+    effective, optimal = built_rungs(values)[-2:]
+    certified = (
+        f"Here b = {size(trained.certificate.ceiling)}, and the certificate is "
+        f"{verdict(trained.certificate.bound, problem)}."
+        if trained
+        else ""
+    )
+    return rf"""
+**The construction**, on average over the draw of its m = {width:,} neurons a leaf. Its effective residual is just
+leaf − r, and a step adds at most $κ\max_a B_a\,C_T\,Δt$, where κ = γ/(1 − γ) and $B_a$ is a reward's Barron norm.
+
+| loss | direct bound | proved | this draw, measured |
+|---|---|---|---|
+| effective | $B^2/(2Am)$ | {verdict(bounds.expected_effective_loss_bound(problem, width), problem)} \
+| {size(effective.measured)} |
+| Bellman | $\frac12\big(B/\sqrt{{Am}}+κ\max_a B_a\,C_T\,Δt\big)^2$ \
+| {verdict(bounds.expected_loss_bound(problem, width), problem)} | {size(optimal.measured)} |
+
+**The trained network**, with probability 1 − δ = 95%, from the mean and variance of its loss on
+N = {FRESH_SAMPLES:,} fresh samples (the empirical Bernstein inequality):
+
+$$
+\text{{mean}}+\sqrt{{\frac{{2\,\text{{var}}\,\ln(2/δ)}}{{N}}}}+\frac{{7\,b\ln(2/δ)}}{{3(N-1)}}
+$$
+
+b is a proved ceiling on one sample's loss: the largest on a grid, plus what the path norm allows between grid
+points. It grows quickly with the dimension. {certified} Unlike the theorem, a certificate speaks of one network, after
+training.
+""".replace("\\\n", "")

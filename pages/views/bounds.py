@@ -1,0 +1,222 @@
+"""The bounds page: what Theorem 3.2 promises, against what was measured."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from core.continuous import bounds
+from core.continuous.certificate import Certificate, certificate_cost, certificate_steps
+from core.continuous.ladder import ROUNDING, Rung, approximation_rungs, rademacher_rung, trained_rungs
+from core.continuous.losses import zero_network_loss
+from core.continuous.problem import Problem
+from core.continuous.training import Run, training_cost, training_steps
+from pages.charts.bounds import MEASURED, PROVED, ladder_chart, ruler_chart
+from pages.charts.figure import Figure
+from pages.jobs.queue import Task
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.settings.paper import LEAF_WIDTH, SAMPLES, SEED, WIDTH
+from pages.settings.proof import DT_POWER, SAMPLES_POWER, WIDTH_POWER
+from pages.text import number
+
+Row = tuple[str, str, float | None]
+"""A name, PROVED or MEASURED, and a value if there is one yet."""
+
+zero_loss = lru_cache(maxsize=128)(zero_network_loss)
+_approximation = lru_cache(maxsize=128)(approximation_rungs)
+_rademacher = lru_cache(maxsize=128)(rademacher_rung)
+
+
+@dataclass(frozen=True)
+class Trained:
+    run: Run
+    certificate: Certificate
+
+    @property
+    def rungs(self) -> tuple[Rung, Rung]:
+        return trained_rungs(self.run, self.certificate.mean)
+
+
+def training_task(values: Values) -> Task[Run]:
+    problem, settings = paper.problem(values), paper.train_settings(values)
+    return Task(training_steps, (problem, settings), training_cost(problem, settings))
+
+
+def certificate_task(run: Run) -> Task[Certificate]:
+    size = run.q.networks[0].size
+    return Task(
+        certificate_steps,
+        (run.q, run.problem, run.settings.seed),
+        certificate_cost(run.problem, size.m * size.L),
+    )
+
+
+def built_rungs(values: Values) -> tuple[Rung, ...]:
+    """The construction's steps. The last two are its effective and its Bellman optimal loss."""
+    return _approximation(paper.problem(values), values[LEAF_WIDTH], values[SEED])
+
+
+def explored(values: Values) -> tuple[bounds.Sizes, bounds.Bound]:
+    """The sizes that the three sliders have reached, and the bound there."""
+    problem = paper.problem(values)
+    sizes = bounds.Sizes(
+        width=values[WIDTH] * 10.0 ** values[WIDTH_POWER],
+        dt=problem.dt / 10.0 ** values[DT_POWER],
+        samples=values[SAMPLES] * 10.0 ** values[SAMPLES_POWER],
+    )
+    return sizes, bounds.a_priori_bound(
+        replace(problem, dt=sizes.dt), width=sizes.width, samples=sizes.samples
+    )
+
+
+def reaching(values: Values) -> Values:
+    """The sliders' first stops at which the bound is under the zero network's loss."""
+    problem = paper.problem(values)
+    sizes = bounds.sizes_to_reach(problem, zero_loss(problem))
+    factors = sizes.width / values[WIDTH], problem.dt / sizes.dt, sizes.samples / values[SAMPLES]
+    for setting, factor in zip((WIDTH_POWER, DT_POWER, SAMPLES_POWER), factors, strict=True):
+        values = values.having(setting, min(max(math.ceil(math.log10(factor)), 0), setting.stops[-1]))
+    return values
+
+
+def _table(rows: list[Row], labels: list[str], notes: list[str]) -> pd.DataFrame:
+    """A zero or a missing value has no place on a log scale, so only its label is drawn, at the left end."""
+    table = pd.DataFrame(rows, columns=["row", "kind", "value"]).astype({"value": float})
+    table["value"] = table["value"].mask(table["value"] < ROUNDING, 0.0)
+    shown = table["value"].where(table["value"] > 0)
+    return table.assign(label=labels, note=notes, label_at=shown.fillna(shown.min()))
+
+
+def size(value: float) -> str:
+    return number(value if abs(value) >= ROUNDING else 0.0, 2)
+
+
+def _ruler(rows: list[Row], zero: float, notes: dict[str, str], reach: float = 0.0) -> Figure:
+    labels = ["not measured yet" if value is None else size(value) for _, _, value in rows]
+    table = _table(
+        rows, labels, [notes.get(name, "") if value is not None else "" for name, _, value in rows]
+    )
+    ends = {"zero": [zero], "low": [table["label_at"].min()], "high": [max(reach, table["label_at"].max())]}
+    return ruler_chart().fill(rows=table, frame=pd.DataFrame(ends))
+
+
+def ruler_figure(values: Values, trained: Trained | None) -> Figure:
+    problem, (sizes, bound) = paper.problem(values), explored(values)
+    rows: list[Row] = [
+        ("Theorem 3.2", PROVED, bound.total),
+        *((name, PROVED, term) for name, term in bound.terms.items()),
+        ("zero network", MEASURED, zero_loss(problem)),
+        ("constructed", MEASURED, built_rungs(values)[-1].measured),
+        ("trained", MEASURED, trained.certificate.mean if trained else None),
+    ]
+    unexplored = bounds.a_priori_bound(problem, width=values[WIDTH], samples=values[SAMPLES])
+    notes = {
+        "width term": f" at m = {number(sizes.width, 4)}",
+        "Δt term": f" at Δt = {number(sizes.dt)}",
+        "sample term": f" at n = {number(sizes.samples, 5 if sizes.samples < 1e5 else 2)}",
+        "constructed": f" at m = {values[LEAF_WIDTH]:,}",
+        "trained": f" at m = {values[WIDTH]}",
+    }
+    return _ruler(rows, zero_loss(problem), notes, unexplored.total)
+
+
+def ruler_takeaway(values: Values) -> str:
+    problem, (_, bound) = paper.problem(values), explored(values)
+    zero = zero_loss(problem)
+    if zero < ROUNDING:
+        return f"Every reward is zero, so the zero network is exact, and a bound of {size(bound.total)} is vacuous."
+    if bound.total < zero:
+        return (
+            f"At these sizes the bound, **{size(bound.total)}**, is under the zero network's loss of {size(zero)}, "
+            f"so it promises something. The {bound.dominant} dominates. Nobody can train at such sizes."
+        )
+    needed = bounds.sizes_to_reach(problem, zero)
+    return (
+        f"The bound is **vacuous by {number(bounds.orders_above(bound.total, zero), 2)} orders of magnitude**, "
+        f"and the {bound.dominant} dominates. To get under the zero network's loss it needs about "
+        f"m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} together."
+    )
+
+
+def rungs(values: Values, trained: Trained | None) -> tuple[Rung, ...]:
+    complexity = _rademacher(paper.problem(values), values[SAMPLES], values[SEED])
+    return (*built_rungs(values), complexity, *(trained.rungs if trained else ()))
+
+
+def ladder_figure(steps: tuple[Rung, ...]) -> Figure:
+    rows: list[Row] = []
+    labels, notes = [], []
+    for rung in steps:
+        rows += [(rung.step, MEASURED, rung.measured), (rung.step, PROVED, rung.bound)]
+        lost = "exact" if rung.orders_lost is None else f"×{number(rung.bound / rung.measured, 1)}"
+        labels += ["", lost]
+        notes += ["", f" ({rung.quantity})"]
+    return ladder_chart().fill(rows=_table(rows, labels, notes))
+
+
+def ladder_takeaway(steps: tuple[Rung, ...]) -> str:
+    lost = [(rung.orders_lost, rung.step) for rung in steps if rung.orders_lost is not None]
+    if len(lost) < 2:
+        return "These rewards are met exactly, so every bound on their approximation is slack."
+    (first, start), (most, worst) = lost[0], max(lost)
+    held = "Every measurement is under its bound." if min(lost)[0] >= 0 else "One draw exceeds its bound."
+    return (
+        f"{held} {start} is **{number(first, 2)}** orders of magnitude above what was measured, and "
+        f"{worst} is **{number(most, 2)}**: each step pays for a worst case that these rewards do not meet."
+    )
+
+
+def _tighter_rows(values: Values, trained: Trained | None) -> list[Row]:
+    problem, built = paper.problem(values), built_rungs(values)[-1]
+    rows: list[Row] = [
+        ("Theorem 3.10", PROVED, built.bound),
+        ("direct bound", PROVED, bounds.expected_loss_bound(problem, values[LEAF_WIDTH])),
+        ("constructed", MEASURED, built.measured),
+    ]
+    if trained is None:
+        return [
+            *rows,
+            ("Theorem 3.11", PROVED, None),
+            ("certificate", PROVED, None),
+            ("trained", MEASURED, None),
+        ]
+    return [
+        *rows,
+        ("Theorem 3.11", PROVED, trained.run.history[-1].train_loss + trained.rungs[0].bound),
+        ("certificate", PROVED, trained.certificate.bound),
+        ("trained", MEASURED, trained.certificate.mean),
+    ]
+
+
+def tighter_figure(values: Values, trained: Trained | None) -> Figure:
+    rows, zero = _tighter_rows(values, trained), zero_loss(paper.problem(values))
+    notes = {name: " (vacuous)" for name, kind, value in rows if kind == PROVED and value and value >= zero}
+    return _ruler(rows, zero, notes)
+
+
+def verdict(bound: float, problem: Problem) -> str:
+    return f"**{size(bound)}**" + (" (vacuous)" if bound >= zero_loss(problem) else "")
+
+
+def tighter_takeaway(values: Values, trained: Trained | None) -> str:
+    problem = paper.problem(values)
+    direct = verdict(bounds.expected_loss_bound(problem, values[LEAF_WIDTH]), problem)
+    built = f"A direct argument bounds the construction's expected loss by {direct}."
+    if trained is None:
+        return f"{built} The certificate needs a trained network."
+    found = trained.certificate
+    ratio = (
+        f", {number(found.bound / found.mean, 2)} times what was measured" if found.mean > ROUNDING else ""
+    )
+    return (
+        f"{built} Fresh samples certify, with probability 95%, that the trained network's loss is at most "
+        f"{verdict(found.bound, problem)}{ratio}."
+    )
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    rungs(values, None)
+    return [training_task(values)]

@@ -1,0 +1,171 @@
+"""The max tree page: the tree, its levels and the finished network."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from core.continuous.bracket import Node, bracket
+from core.continuous.effective import effective_solution
+from core.continuous.leaves import constructed_values, sample_leaves
+from core.continuous.policies import relative_error
+from core.continuous.problem import Problem
+from core.continuous.states import quadrature
+from pages.charts.figure import Figure
+from pages.charts.tree import tree_chart
+from pages.jobs.queue import Task
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.settings.paper import LEAF_WIDTH, SEED
+from pages.settings.proof import TREE_MATCH, TREE_STATE
+from pages.text import number, percent
+from pages.views.curves import curves_figure, line_states
+from pages.views.maps import map_figure
+
+if TYPE_CHECKING:
+    from core.continuous.tree_report import TreeReport
+
+Draw = tuple[Problem, int, int]
+"""A problem, a leaf width and a seed, which together fix the leaves."""
+
+
+def draw_of(values: Values) -> Draw:
+    return paper.problem(values), values[LEAF_WIDTH], values[SEED]
+
+
+@lru_cache(maxsize=64)
+def report(draw: Draw) -> "TreeReport":
+    from core.continuous.tree_report import tree_report  # Loads torch, so the page's frame goes first.
+
+    return tree_report(*draw)
+
+
+@lru_cache(maxsize=32)
+def _nodes(draw: Draw) -> pd.DataFrame:
+    """Each node at each state: its place, its value, who leads there, and Eq. (10)'s terms for a match."""
+    from core.continuous.tree_report import match_terms
+
+    found, names = report(draw), np.array(draw[0].names)
+    levels = bracket(len(names))
+    from_root = [node for level in reversed(levels) for node in level]
+    matches = {node: count + 1 for count, node in enumerate(n for n in from_root if len(n.children) == 2)}
+    parents = {child: node for node in from_root for child in node.children}
+    leaves = np.column_stack([found.values[leaf] for leaf in levels[0]])
+
+    def row(node: Node) -> float:
+        return float(np.mean([row(child) for child in node.children])) if node.children else node.actions[0]
+
+    def table(node: Node) -> pd.DataFrame:
+        leader = node.actions.start + leaves[:, node.actions].argmax(axis=1)
+        parent = parents.get(node, node)
+        columns = {
+            "state": found.z,
+            "level": node.level,
+            "action": names[leader],
+            "value": found.values[node],
+            "lit": leader == leaves.argmax(axis=1),
+            "row": row(node),
+            "parent_row": row(parent),
+            "match": matches.get(node, 0),
+            "feeds": matches.get(parent, 0) if node in parents else 0,
+            "side": "a" if node.actions.start == parent.actions.start else "b",
+        }
+        if node in matches:
+            a, b = (found.values[child] for child in node.children)
+            columns |= zip(("a", "b", "mean", "ahead", "behind"), (a, b, *match_terms(a, b)), strict=True)
+        return pd.DataFrame(columns)
+
+    return pd.concat(map(table, from_root), ignore_index=True).assign(
+        digits=".2f" if np.abs(leaves).max() > 0.2 else ".3f"
+    )
+
+
+def tree_figure(values: Values) -> Figure:
+    problem, *_ = draw = draw_of(values)
+    match = min(values[TREE_MATCH], problem.actions - 1)
+    chart = tree_chart(problem.names, problem.state_dim, state=round(values[TREE_STATE], 2), match=match)
+    return chart.fill(nodes=_nodes(draw))
+
+
+def takeaway(draw: Draw) -> str:
+    found, (problem, width, _) = report(draw), draw
+    depth = len(found.levels) - 1
+    return (
+        f"**{2 * (problem.actions - 1)} ReLUs** in {depth} level{'s' * (depth > 1)} take the exact max of "
+        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). The leaves are the weak part: "
+        f"with {width:,} neurons each, the winner is the best reward on **{percent(found.agreement)}** of states."
+    )
+
+
+def level_table(draw: Draw) -> pd.DataFrame:
+    def pair(measured: float, bound: float) -> str:
+        return (
+            f"{number(measured)} ≤ {number(bound)}"
+            if measured <= bound
+            else f"{number(measured)} > {number(bound)}"
+        )
+
+    return pd.DataFrame(
+        {
+            "level k": str(level.node.level),
+            "leaves": str(len(level.node.actions)),
+            "compact neurons": f"{level.compact_neurons:,}",
+            "literal width": f"{level.literal_width:,} ≤ {level.width_bound:,}",
+            "path norm": pair(level.path_norm, level.path_norm_bound),
+            "mean square error": pair(level.error, level.error_bound),
+        }
+        for level in report(draw).levels
+    ).set_index("level k")
+
+
+@lru_cache(maxsize=32)
+def network_figure(draw: Draw) -> tuple[Figure, str]:
+    """The constructed network over f*, and their relative distance."""
+    problem, states, cube = draw[0], line_states(draw[0]), quadrature(draw[0].state_dim)
+    built, limit = constructed_values(problem, sample_leaves(*draw)), effective_solution(problem)
+    figure = curves_figure(
+        problem,
+        line=built(states),
+        band=limit(states),
+        title="Lines: the network. Wide bands: f*.",
+        value="value",
+        policies={"network picks": built(states), "f* picks": limit(states)},
+    )
+    return figure, percent(round(relative_error(built(cube), limit(cube)), 12))
+
+
+@lru_cache(maxsize=32)
+def maps(draw: Draw, start: tuple[float, float]) -> dict[str, Figure]:
+    problem = draw[0]
+    built = constructed_values(problem, sample_leaves(*draw))
+    return {
+        "constructed policy": map_figure(
+            problem, built, start, title="The constructed network", legend=False
+        ),
+        "policy of f*": map_figure(problem, effective_solution(problem), start, title="f*, which it copies"),
+    }
+
+
+def _memory(size: int) -> str:
+    power = min((len(str(size)) - 1) // 3, 5)
+    return f"{number(size / 1000**power, 2)} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB')[power]}"
+
+
+@lru_cache(maxsize=32)
+def two_forms(draw: Draw) -> str:
+    from core.continuous.tree_report import compare_trees
+
+    found, both = report(draw), compare_trees(draw[0], draw[2])
+    return (
+        f"Built that way, your {draw[0].actions} networks would take **{_memory(found.literal_bytes)}**. This "
+        "page runs a compact form that keeps each leaf once, and merges a neuron that was drawn twice: it takes "
+        f"**{_memory(found.compact_bytes)}**.\n\nBoth were just built on {both.leaves} of your rewards with "
+        f"{both.width} neurons a leaf. Their outputs differ by at most {number(both.difference, 1)}, and their "
+        f"path norms are {number(both.literal_norm, 5)} and {number(both.compact_norm, 5)} (measured)."
+    )
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    tree_figure(values)
+    return []
