@@ -1,0 +1,1 @@
+"""Bellman Lab as installed: the library is `bellman_lab.core`, and `bellman-lab` starts the app."""
