@@ -15,8 +15,10 @@ from .settings import TrainSettings, depth
 from .shared_net import CHUNK, random_neurons
 
 TARGET_PERIOD = 20
-# A hundred times the most that the zero network can lose when |r| ≤ 1.
+# With |r| ≤ 1 the zero network loses at most ½. Early spikes far above that can still recover, so a
+# run has diverged only once several minibatches have lost a hundred times as much.
 DIVERGED_LOSS = 50.0
+DIVERGED_STEPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,8 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
 
     weights, (scales, shift) = net.flat(), _directions(net, objective.gamma)
     mean = square = weights.new_zeros(len(weights) + 1)
-    shown = {round(ADAM_STEPS * (k / ADAM_CHECKPOINTS) ** 2) for k in range(1, ADAM_CHECKPOINTS + 1)}
+    shown = {round(ADAM_STEPS * (k / ADAM_CHECKPOINTS) ** 3) for k in range(1, ADAM_CHECKPOINTS + 1)}
+    spikes = 0
     for step in range(1, ADAM_STEPS + 1):
         batch = torch.from_numpy(rng.integers(len(objective.x), size=ADAM_BATCH))
         live = net.with_weights(tracked := weights.detach().requires_grad_())
@@ -106,12 +109,7 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
         loss = (
             taken - objective.rewards[batch] - objective.gamma * later.max(dim=1).values
         ).square().mean() / 2
-        if not loss.item() < DIVERGED_LOSS:
-            if math.isfinite((score := objective.score(net)).total):
-                yield Snapshot("Adam", step - 1, net, score, diverged=True)
-            else:
-                yield Snapshot("Adam", 0, target, objective.score(target), diverged=True)
-            return
+        spikes += not loss.item() < DIVERGED_LOSS
         path_norm = live.path_norm()
         (gradient,) = torch.autograd.grad(
             loss + objective.penalty_slope(path_norm.item()) * path_norm, tracked
@@ -129,5 +127,7 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
             target = net
         if step % 10 == 0:
             yield step / ADAM_STEPS
-        if step in shown:
-            yield Snapshot("Adam", step, net, objective.score(net))
+        if step in shown or spikes == DIVERGED_STEPS:
+            yield Snapshot("Adam", step, net, objective.score(net), diverged=spikes == DIVERGED_STEPS)
+        if spikes == DIVERGED_STEPS:
+            return

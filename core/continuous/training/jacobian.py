@@ -71,10 +71,8 @@ class Rows:
             for place, rows, block in zip(columns, self.touched, self.private, strict=True):
                 gram[place, last].addmm_(block.T, dense.index_select(0, rows))
 
-    def add_diagonal(self, by_action: Tensor, by_neuron: Tensor) -> None:
-        """Add JᵀJ's block for each action, and its diagonal entries for the neurons."""
-        for gram, block in zip(by_action, self.private, strict=True):
-            gram.addmm_(block.T, block)
+    def add_neuron_diagonal(self, by_neuron: Tensor) -> None:
+        """Add JᵀJ's diagonal entries for the neurons."""
         for x, slopes in self.shared:
             for other_x, other_slopes in self.shared:
                 by_neuron += ((x * other_x).T @ (slopes * other_slopes)).flatten()

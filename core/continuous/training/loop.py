@@ -1,5 +1,6 @@
 """Draw the sample, drive an optimiser, and keep the record."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -67,7 +68,11 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
                     path_norm=report.score.path_norm,
                     step=report.step,
                 )
-                history = _thinned((*run.history, checkpoint), limit)
+                # A network that has overflowed ends the run without joining its history.
+                finite = math.isfinite(
+                    checkpoint.train_loss + checkpoint.held_out_loss + checkpoint.path_norm
+                )
+                history = _thinned((*run.history, checkpoint), limit) if finite else run.history
                 run = replace(run, history=history, status="diverged" if report.diverged else "running")
             elif report is not None:
                 run = replace(run, progress=report)

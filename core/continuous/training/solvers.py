@@ -3,7 +3,8 @@
 Both are built up a few rows at a time, and both pause (by yielding) between pieces of work.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -46,33 +47,52 @@ class Direct:
         return None if factor is None else _substitute(factor, -self.samples * gradient)
 
 
+def _block_inverse(pieces: list[Tensor], ridge: Tensor) -> Callable[[Tensor], Tensor] | None:
+    """Multiplication by (BᵀB + diag(ridge))⁻¹, where B is `pieces` stacked."""
+    if sum(map(len, pieces)) >= len(ridge):
+        gram = ridge.new_zeros(len(ridge), len(ridge))
+        for piece in pieces:
+            gram.addmm_(piece.T, piece)
+        factor = _factor(gram, ridge)
+        return None if factor is None else partial(_substitute, factor)
+    # With fewer rows than columns, Woodbury's identity leaves a smaller matrix to factor.
+    block = torch.cat(pieces)
+    scaled = block / ridge
+    small = _factor(scaled @ block.T, block.new_ones(len(block)))
+    return (
+        None
+        if small is None
+        else lambda vector: vector / ridge - _substitute(small, scaled @ vector) @ scaled
+    )
+
+
 class ConjugateGradients:
     """A fixed number of iterations, preconditioned by each action's block. JᵀJ is never formed."""
 
     def __init__(self, actions: int, private: int, shared: int) -> None:
-        self.by_action = torch.zeros(actions, private, private, dtype=torch.float64)
         self.by_neuron = torch.zeros(shared, dtype=torch.float64)
         self.sizes = [private] * actions + [shared]
         self.rows: list[Rows] = []
 
     def add(self, rows: Rows) -> None:
-        rows.add_diagonal(self.by_action, self.by_neuron)
+        rows.add_neuron_diagonal(self.by_neuron)
         self.rows.append(rows)
 
     def solve(self, gradient: Tensor, ridge: Tensor) -> Solution:
         samples = sum(len(rows.taken) for rows in self.rows)
         ridge = samples * ridge
         *on_actions, on_neurons = torch.split(ridge, self.sizes)
-        factors = []
-        for block, extra in zip(self.by_action, on_actions, strict=True):
-            if (factor := _factor(block, extra)) is None:
+        inverses: list[Callable[[Tensor], Tensor]] = []
+        for action, extra in enumerate(on_actions):
+            if (inverse := _block_inverse([rows.private[action] for rows in self.rows], extra)) is None:
                 return None
-            factors.append(factor)
+            inverses.append(inverse)
             yield
+        inverses.append(lambda vector: vector / (self.by_neuron + on_neurons))
 
         def precondition(vector: Tensor) -> Tensor:
-            *private, neurons = torch.split(vector, self.sizes)
-            return torch.cat([*map(_substitute, factors, private), neurons / (self.by_neuron + on_neurons)])
+            parts = torch.split(vector, self.sizes)
+            return torch.cat([inverse(part) for inverse, part in zip(inverses, parts, strict=True)])
 
         step, remainder = torch.zeros_like(gradient), -samples * gradient
         direction = precondition(remainder)

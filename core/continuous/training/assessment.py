@@ -1,0 +1,99 @@
+"""How good is a trained network? These look at Q*, so no optimiser imports them."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from ..effective import effective_solution
+from ..losses import regulariser
+from ..optimal import has_optimal_q, optimal_on_diagonal, optimal_q
+from ..policies import policy_agreement, relative_error, rollouts
+from ..problem import Problem
+from ..states import Array, QFunction, diagonal, quadrature, with_bias
+from .run import Checkpoint, Run
+
+if TYPE_CHECKING:
+    from ..resnet import ResNet
+
+POOR_ERROR = 0.05
+POOR_AGREEMENT = 0.85
+POOR_LOSS_SHARE = 0.01
+DIAGONAL_POINTS = 501
+VOYAGES = 64
+MAX_DECISIONS = 200
+
+Verdict = Literal["good", "poor values", "poor steering", "collapsed", "diverged"]
+Cause = Literal["penalty", "samples", "optimiser", "width"]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The relative L² error to Q* and the policy agreement; above two dimensions, on the diagonal only."""
+
+    error: float
+    agreement: float
+
+
+@lru_cache(maxsize=16)
+def _truth(problem: Problem) -> tuple[Array, Array]:
+    if has_optimal_q(problem):
+        states = quadrature(problem.state_dim)
+        return states, optimal_q(problem)(states)
+    states = diagonal(problem.state_dim, DIAGONAL_POINTS)
+    return states, optimal_on_diagonal(problem, states[:, 0])
+
+
+def measure_fit(problem: Problem, q: QFunction) -> Fit:
+    states, truth = _truth(problem)
+    values = q(states)
+    return Fit(relative_error(values, truth), policy_agreement(values, truth))
+
+
+def _penalty_term(run: Run, checkpoint: Checkpoint) -> float:
+    return run.settings.penalty * regulariser(checkpoint.path_norm, run.settings.samples)
+
+
+def verdict(run: Run, fit: Fit) -> Verdict:
+    """Judge the run's last network, whose fit is `fit`."""
+    first, last = run.history[0], run.history[-1]
+    if run.status == "diverged":
+        return "diverged"
+    # The penalty would outweigh all that there is to gain, on any network that is as large as Q*.
+    size = float(np.abs(_truth(run.problem)[1]).max())
+    if fit.error > 0.9 and run.settings.penalty * regulariser(size, run.settings.samples) > first.train_loss:
+        return "collapsed"
+    if fit.error > POOR_ERROR or last.held_out_loss > POOR_LOSS_SHARE * first.held_out_loss:
+        return "poor values"
+    return "poor steering" if fit.agreement < POOR_AGREEMENT else "good"
+
+
+def likely_cause(run: Run) -> Cause:
+    """What most limits the fit, as the losses suggest."""
+    last = run.history[-1]
+    if _penalty_term(run, last) > 0.1 * last.train_loss and run.settings.penalty > 1e-12:
+        return "penalty"
+    if last.held_out_loss > 4 * last.train_loss:
+        return "samples"
+    return "width" if run.settings.method == "fast" else "optimiser"
+
+
+def block_outputs(net: "ResNet", states: Array) -> Array:
+    """u·h_0, then u·(h_l − h_(l−1)) for each block; they add up to the network. Shape: (L + 1, n)."""
+    running = np.array([(stream @ net.u).numpy() for stream in net.streams(with_bias(states))])
+    return np.diff(running, axis=0, prepend=0.0)
+
+
+def mean_returns(problem: Problem, q: QFunction) -> tuple[int, dict[str, float]]:
+    """How many decisions were followed, and the mean return of the policies of q, f* and Q* (if known)."""
+    steps = min(MAX_DECISIONS, math.ceil(math.log(1e-3) / math.log(problem.gamma)))
+    starts = np.random.default_rng(0).random((VOYAGES, problem.state_dim))
+    policies = {"network": q, "f*": effective_solution(problem)}
+    if has_optimal_q(problem):
+        policies["Q*"] = optimal_q(problem)
+    return steps, {
+        name: float(rollouts(problem, policy, starts, steps=steps).returns.mean())
+        for name, policy in policies.items()
+    }

@@ -1,0 +1,83 @@
+"""A training run's curves, and the network as a diagram."""
+
+import altair as alt
+
+from pages.charts.common import BLUE, GREY, log_axis, source
+from pages.charts.figure import INK, template
+from pages.charts.series import Series, top_legend
+
+
+@template
+def progress_chart(series: tuple[Series, ...], *, value: str, log: bool, root: bool) -> alt.TopLevelMixin:
+    """Tables: lines (series, step, value), and here (step), the checkpoint on show.
+
+    With `root` the step axis is a square-root scale, which gives the first few of Adam's thousands some room.
+    """
+    names = [one.name for one in series]
+    legend = top_legend(2, symbolType="stroke", symbolSize=400, symbolOpacity=1, columnPadding=6)
+    x = alt.X(
+        "step:Q",
+        title="training step",
+        scale=alt.Scale(type="sqrt" if root else "linear", nice=False),
+        axis=alt.Axis(tickCount=4, tickMinStep=1, format="d", grid=False, labelOverlap="greedy"),
+    )
+    y = alt.Y(
+        "value:Q",
+        title=value,
+        scale=alt.Scale(type="log") if log else alt.Scale(domain=[0, 1]),
+        axis=log_axis(tickCount=4) if log else alt.Axis(format="%", tickCount=4),
+    )
+    colour = alt.Color(
+        "series:N", scale=alt.Scale(domain=names, range=[one.colour for one in series]), legend=legend
+    )
+    dash = alt.StrokeDash(
+        "series:N", scale=alt.Scale(domain=names, range=[list(one.dash) for one in series]), legend=legend
+    )
+    return alt.layer(
+        source("lines").mark_line(strokeJoin="round").encode(x=x, y=y, color=colour, strokeDash=dash),
+        source("here").mark_rule(opacity=0.5).encode(x=x),
+    )
+
+
+@template
+def network_diagram(blocks: int) -> alt.TopLevelMixin:
+    """The skip connection from x to f, with each block on a branch above it.
+
+    Tables: boxes (at, name, detail) for the blocks, which stand at 1, …, L.
+    """
+
+    def across(field: str = "at") -> alt.X:
+        return alt.X(f"{field}:Q", scale=alt.Scale(domain=[-0.15, blocks + 1.15], nice=False), axis=None)
+
+    def down(share: float) -> alt.ExprRef:
+        return alt.ExprRef(f"height * {share}")
+
+    skip = 0.7
+    boxes = source("boxes").transform_calculate(
+        left="datum.at - 0.42", right="datum.at + 0.42", tap="datum.at - 0.25", join="datum.at + 0.25"
+    )
+    wires = boxes.transform_fold(["tap", "join"], as_=["wire", "place"])
+    ends = alt.Chart(alt.InlineData([{"at": 0.1, "to": blocks + 0.9}]))
+    labels = alt.Chart(
+        alt.InlineData(
+            [
+                {"at": 0.1, "above": "x = (s, 1)", "below": "h₀ = Vx"},
+                {"at": blocks + 0.9, "above": "f(s, a)", "below": "f = u·h"},
+            ]
+        )
+    ).encode(x=across())
+    return alt.layer(
+        ends.mark_rule(y=down(skip), color=GREY, strokeWidth=6).encode(x=across(), x2="to:Q"),
+        wires.mark_rule(y=down(0.46), y2=down(skip)).encode(x=across("place")),
+        boxes.mark_rect(
+            y=down(0.04), y2=down(0.46), cornerRadius=6, fill=BLUE, fillOpacity=0.2, stroke=BLUE
+        ).encode(x=across("left"), x2="right:Q"),
+        boxes.mark_text(y=down(0.16), fontWeight="bold").encode(x=across(), text="name:N"),
+        boxes.mark_text(y=down(0.35)).encode(x=across(), text="detail:N"),
+        boxes.mark_point(y=down(0.58), shape="triangle-up", filled=True, color=INK).encode(x=across("tap")),
+        boxes.mark_circle(y=down(skip), size=520, color=BLUE, opacity=1).encode(x=across("join")),
+        boxes.mark_text(y=down(skip), text="+", color="white", fontWeight="bold").encode(x=across("join")),
+        labels.mark_circle(y=down(skip), size=160, color=INK, opacity=1),
+        labels.mark_text(y=down(0.55)).encode(text="above:N"),
+        labels.mark_text(y=down(0.88)).encode(text="below:N"),
+    )

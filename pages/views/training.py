@@ -1,0 +1,157 @@
+"""The training page's first screen: the network over Q*, the losses, and what they say."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.continuous.optimal import optimal_on_diagonal, optimal_q
+from core.continuous.problem import Problem
+from core.continuous.states import Array
+from core.continuous.training import Checkpoint, Run, training_cost, training_steps
+from core.continuous.training.assessment import likely_cause, measure_fit, verdict
+from pages.charts.common import GREY, PINK
+from pages.charts.figure import INK, Figure
+from pages.charts.series import DASHED, DOTTED, Series
+from pages.charts.training import progress_chart
+from pages.jobs.queue import Task
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.text import number, percent
+from pages.views.curves import curves_figure, line_states
+from pages.views.maps import map_figure
+
+TRAINING, HELD_OUT = Series("training", INK), Series("held-out", PINK, DASHED)
+ZERO = Series("zero network", GREY, DOTTED)
+ADVICE = {
+    "penalty": "Try a smaller λ.",
+    "samples": "Try more samples.",
+    "optimiser": "Try another η, or the fast method.",
+    "width": "Try a larger width, or smaller norms.",
+}
+
+fit = lru_cache(maxsize=32)(measure_fit)
+
+
+def task(values: Values) -> Task[Run]:
+    job = paper.problem(values), paper.train_settings(values)
+    return Task(training_steps, job, training_cost(*job))
+
+
+@lru_cache(maxsize=32)
+def _truth_on_line(problem: Problem) -> Array:
+    return optimal_on_diagonal(problem, line_states(problem)[:, 0])
+
+
+def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
+    """Without a checkpoint, the zero function, where every run starts."""
+    truth = _truth_on_line(problem)
+    learned = point.q(line_states(problem)) if point else np.zeros_like(truth)
+    return curves_figure(
+        problem,
+        line=learned,
+        band=truth,
+        title="Lines: the network. Wide bands: the true Q*.",
+        value="value",
+        policies={"network picks": learned, "Q* picks": truth},
+    )
+
+
+@lru_cache(maxsize=32)
+def _optimal_map(problem: Problem, start: tuple[float, float]) -> Figure:
+    return map_figure(problem, optimal_q(problem), start, title="Q* steers")
+
+
+def maps(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> dict[str, Figure]:
+    q = point.q if point else lambda states: np.zeros_like(problem.rewards(states))
+    return {
+        "policy of the network": map_figure(problem, q, start, title="The network steers"),
+        "policy of Q*": _optimal_map(problem, start),
+    }
+
+
+def progress_figure(
+    history: Sequence[Checkpoint],
+    lines: Mapping[Series, Sequence[float]],
+    *,
+    value: str,
+    here: Checkpoint | None = None,
+    log: bool = True,
+) -> Figure:
+    """One number for each checkpoint on each line. Zeros are left off a log axis."""
+    rows = [
+        (series.name, point.step, height)
+        for series, heights in lines.items()
+        for point, height in zip(history, heights, strict=True)
+        if height > 0 or not log
+    ]
+    root = any(point.stage == "Adam" for point in history)
+    return progress_chart(tuple(lines), value=value, log=log, root=root).fill(
+        lines=pd.DataFrame(rows, columns=["series", "step", "value"]),
+        here=pd.DataFrame({"step": np.array([here.step] if here else [], int)}),
+    )
+
+
+def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
+    history = run.history if run else ()
+    lines = {
+        TRAINING: [one.train_loss for one in history],
+        HELD_OUT: [one.held_out_loss for one in history],
+        ZERO: [history[0].held_out_loss for _ in history],
+    }
+    return progress_figure(history, lines, value="Bellman loss", here=point)
+
+
+def frame_labels(run: Run) -> list[str]:
+    return [f"step {point.step:,}" for point in run.history]
+
+
+def _judgement(run: Run) -> str:
+    advice = ADVICE[likely_cause(run)]
+    return {
+        "good": "**It has found Q\\*.** " if run.problem.state_dim <= 2 else "**A good fit.** ",
+        "poor values": f"**A poor fit.** {advice} ",
+        "poor steering": "**Close values, poor steering:** the best actions are nearly tied. ",
+        "collapsed": "**This λ has shrunk the network to nothing.** ",
+        "diverged": "**Adam diverged.** Try a smaller η. ",
+    }[verdict(run, fit(run.problem, run.q))]
+
+
+def takeaway(run: Run | None, point: Checkpoint | None) -> str:
+    """A verdict once the run is over, then the numbers of the checkpoint on show."""
+    if run is None or point is None:
+        return "The network starts at zero. It sees only sampled steps (s, a, r, s′), never Q\\*."
+    found, on_diagonal = fit(run.problem, point.q), run.problem.state_dim > 2
+    over = run.status != "running" and point is run.history[-1]
+    error = percent(found.error) if found.error < 100 else f"{number(100 * found.error, 2)}%"
+    return (
+        f"{_judgement(run) if over else f'Step {point.step:,} ({point.stage}). '}"
+        f"Measured{' on the diagonal' if on_diagonal else ''}: **{error}** from Q\\*, with Q\\*'s action on "
+        f"**{percent(found.agreement)}** of states. Held-out loss {number(point.held_out_loss, 2)}, "
+        f"path norm {number(point.path_norm)}."
+    )
+
+
+def caption(problem: Problem) -> str:
+    where = {
+        1: "",
+        2: " Colour shows the action taken; click a map to move the boat.",
+    }.get(
+        problem.state_dim,
+        " Above two dimensions Q\\* is known only on the diagonal, whose ends few samples come near.",
+    )
+    return (
+        "The Bellman loss is how far the network is from obeying Q\\*'s equation, on its training samples "
+        f"and on held-out ones. The error to Q\\* is relative, in L².{where}"
+    )
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    problem = paper.problem(values)
+    if problem.state_dim == 2:
+        _optimal_map(problem, paper.boat_start(values))
+    else:
+        _truth_on_line(problem)
+    return [task(values)]

@@ -1,0 +1,89 @@
+"""The training page below the fold: the network's blocks, its path norm and its steering."""
+
+from functools import lru_cache
+
+import pandas as pd
+
+from core.continuous.training import Run
+from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns, measure_fit
+from core.continuous.training.plan import STAGES
+from pages.charts.common import COLOURS, GREY
+from pages.charts.figure import INK, Figure
+from pages.charts.series import DASHES, DOTTED, Scale, Series
+from pages.charts.training import network_diagram
+from pages.text import number, plain
+from pages.views.curves import line_states
+from pages.views.series import series_figure
+from pages.views.training import progress_figure
+
+
+def size_note(run: Run) -> str:
+    d, m, D, L = run.q.networks[0].size
+    return (
+        f"Each of the {run.problem.actions} actions has a network of size "
+        f"**(d, m, D, L) = ({d}, {m}, {D}, {L})**: "
+        f"{d} inputs, {L} blocks of {m} ReLUs, and a skip connection $h$ (grey) of {D} numbers, "
+        r"to which each block adds $U\,\mathrm{relu}(Wh)$."
+    )
+
+
+def diagram(run: Run) -> Figure:
+    size = run.q.networks[0].size
+    places = range(1, size.L + 1)
+    boxes = pd.DataFrame({"at": places, "name": [f"block {at}" for at in places], "detail": f"m = {size.m}"})
+    return network_diagram(size.L).fill(boxes=boxes)
+
+
+def blocks_figure(run: Run, action: int) -> Figure:
+    states = line_states(run.problem)
+    linear, *blocks = block_outputs(run.q.networks[action], states)
+    lines = {Series("skip alone", GREY, DOTTED): linear}
+    for block, output in enumerate(blocks):
+        lines[Series(f"block {block + 1}", COLOURS[4 + block], DASHES[3 + block % 3])] = output
+    lines[Series("sum", INK)] = linear + sum(blocks)
+    across = Scale(
+        "state", "state s" if run.problem.state_dim == 1 else "z, along the diagonal s = (z, …, z)"
+    )
+    curves = {series: (states[:, 0], output) for series, output in lines.items()}
+    return series_figure(curves, across, Scale("value", "added to the value"), columns=4)
+
+
+def method_note(run: Run) -> str:
+    if run.settings.method != "fast":
+        held = (
+            ", with targets from an older copy of the network" if run.settings.method == "adam_target" else ""
+        )
+        return f"Adam trained every weight{held}."
+    note = (
+        "The fast method trains a structured part of the weights: the actions share their neurons, and the "
+        "last stage lets each block read the output so far. Adam, under More settings, trains every weight."
+    )
+    before = [point for point in run.history if point.stage != STAGES[-1].name][-1]
+    if before is run.history[-1]:
+        return f"{note} In this run, that stage has not changed the network."
+    return (
+        f"{note} From step {before.step} on, that stage took the held-out loss from "
+        f"{number(before.held_out_loss, 2)} to {number(run.history[-1].held_out_loss, 2)}."
+    )
+
+
+@lru_cache(maxsize=4)
+def steering(run: Run) -> tuple[Figure, Figure, str]:
+    """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
+    fits = [measure_fit(run.problem, point.q) for point in run.history]
+    where = " on the diagonal" if run.problem.state_dim > 2 else ""
+    errors = {Series(f"error to Q*{where}", INK): [one.error for one in fits]}
+    agreements = {Series(f"policy agreement{where}", INK): [one.agreement for one in fits]}
+    steps, returns = mean_returns(run.problem, run.q)
+    earned = ", ".join(f"{plain(name)} **{number(value, 4)}**" for name, value in returns.items())
+    return (
+        progress_figure(run.history, errors, value="relative L² error"),
+        progress_figure(run.history, agreements, value="share of states", log=False),
+        f"Mean discounted return of each greedy policy, over {steps} decisions from {VOYAGES} random starts "
+        f"(estimated): {earned}.",
+    )
+
+
+def path_norm_figure(run: Run) -> Figure:
+    norms = {Series("weighted path norm", INK): [point.path_norm for point in run.history]}
+    return progress_figure(run.history, norms, value="P")

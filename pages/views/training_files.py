@@ -1,0 +1,86 @@
+"""What a user can take away from a run: the network, and a script that trains it again."""
+
+import io
+from dataclasses import asdict
+from pprint import pformat
+from textwrap import indent
+
+from core import continuous as ct
+from core.continuous.rewards import Curves, Harbours
+from core.continuous.states import quadrature
+from core.continuous.training.assessment import DIAGONAL_POINTS
+
+SCRIPT = '''\
+"""Reproduce a Bellman Lab training run.
+
+Run it with bellman-lab installed, or from the top folder of a checkout.
+"""
+
+{standard}import numpy as np
+
+try:
+    from bellman_lab.core import continuous as ct{installed}
+except ImportError:
+    from core import continuous as ct{checkout}
+
+{problem}
+run = ct.train(problem, {settings})
+
+{truth}
+values = run.q(states)
+chosen = truth[np.arange(len(states)), values.argmax(axis=1)]
+
+print("status:", run.status)
+print("error to Q*:", np.sqrt(np.mean((values - truth) ** 2) / (np.mean(truth**2) or 1)))
+print("policy agreement:", np.mean(chosen >= truth.max(axis=1) - 1e-10))
+print("held-out loss:", run.history[-1].held_out_loss)
+print("path norm:", run.history[-1].path_norm)
+'''
+
+ON_A_GRID = """\
+axis = (np.arange({side}) + 0.5) / {side}
+states = {states}
+truth = ct.optimal_q(problem)(states)"""
+
+ON_THE_DIAGONAL = """\
+# The flow never leaves the diagonal s = (z, ..., z), so Q* there is that of the 1-D problem.
+z = np.linspace(0, 1, {count})[:, None]
+states = np.repeat(z, problem.state_dim, axis=1)
+truth = ct.optimal_q(dataclasses.replace(problem, state_dim=1))(z)"""
+
+
+def _problem_code(problem: ct.Problem) -> str:
+    """Every value goes in by its repr, so an action's name can only ever be a string."""
+    timing = f"gamma={problem.gamma!r}, dt={problem.dt!r}"
+    if isinstance(problem.source, Harbours):
+        return f"problem = ct.Problem.harbours({timing})"
+    shape = f"state_dim={problem.state_dim}, {timing}"
+    if not isinstance(problem.source, Curves):
+        return f"problem = ct.Problem(norms={problem.norms!r}, {shape})"
+    table = indent(pformat(asdict(problem.source), compact=True, sort_dicts=False, width=96), "    ")
+    return f"rewards = Curves(**(\n{table}\n))\nproblem = ct.Problem(rewards.norms, {shape}, source=rewards)"
+
+
+def _truth_code(state_dim: int) -> str:
+    if state_dim > 2:
+        return ON_THE_DIAGONAL.format(count=DIAGONAL_POINTS)
+    states = "axis[:, None]" if state_dim == 1 else "np.array([(x, y) for x in axis for y in axis])"
+    return ON_A_GRID.format(side=round(len(quadrature(state_dim)) ** (1 / state_dim)), states=states)
+
+
+def script(run: ct.Run) -> str:
+    """Python that trains this run again and prints the numbers that the page shows for it."""
+    table = isinstance(run.problem.source, Curves)
+    return SCRIPT.format(
+        standard="import dataclasses\n\n" if run.problem.state_dim > 2 else "",
+        installed="\n    from bellman_lab.core.continuous.rewards import Curves" if table else "",
+        checkout="\n    from core.continuous.rewards import Curves" if table else "",
+        problem=_problem_code(run.problem),
+        settings=", ".join(f"{name}={value!r}" for name, value in asdict(run.settings).items()),
+        truth=_truth_code(run.problem.state_dim),
+    )
+
+
+def network_file(run: ct.Run) -> bytes:
+    ct.save_network(run.q, file := io.BytesIO())
+    return file.getvalue()
