@@ -10,11 +10,12 @@ from pages.settings.proof import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWE
 from pages.ui import controls, figures, jobs, layout, shell, state
 from pages.views import bound_details as details
 from pages.views import bounds as view
+from pages.views.training import task as training_task
 
 TABS = ("The theorem", "Each step", "The four parts", "Choosing Δt", "Tighter bounds")
 HINTS = {
     "ladder": "Each step of the proof, from what was measured up to its bound.",
-    "tighter": "For each network: the paper's bound, a tighter one, and the truth.",
+    "tighter": "For the constructed and the trained network: the paper's bound, then a tighter one.",
 }
 
 
@@ -22,7 +23,7 @@ def train_and_certify(values: Values) -> view.Trained | None:
     """Draws the jobs' progress. The rest of the page does not wait for them."""
     training = jobs.watch(
         "training",
-        view.training_task(values),
+        training_task(values),
         lambda job: jobs.status(job, job.result.progress if job.result else 0.0, "Training a network"),
     )
     if training.state != "done" or (run := training.result) is None:
@@ -65,8 +66,8 @@ with shell.start("bounds") as values:
             layout.takeaway(view.tighter_takeaway(values, trained))
 
     st.caption(
-        "The zero network answers 0 everywhere and needs no training, so a bound above its loss is *vacuous*: "
-        "true, but no news. The constructed network is the proof's own."
+        "The zero network answers 0 everywhere and needs no training, so a bound above its loss is "
+        "*vacuous*: true, but no news. The constructed network is the proof's own."
     )
     if shown == "ruler" and view.zero_loss(paper.problem(values)) > ROUNDING:
         st.button(

@@ -21,8 +21,8 @@ with shell.start("max_tree") as values:
     layout.takeaway(view.takeaway(draw))
 
     st.caption(
-        "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, and "
-        "the shaded ReLUs lift it to their max (Eq. 10). A leaf without a rival has a bye."
+        "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, "
+        "and the shaded ReLUs lift it to their max (Eq. 10). A leaf without a rival has a bye."
     )
     with layout.details(*((NETWORK, LEVELS) if problem.state_dim == 2 else (LEVELS, NETWORK)), FORMS) as tab:
         if tab == LEVELS:
@@ -30,7 +30,8 @@ with shell.start("max_tree") as values:
             st.markdown(
                 "Each cell sets the first node of a level, as measured, beside what Prop. 3.6 proves for it. "
                 "The error is to the best of that node's rewards, whose Barron norms are $B_a$. The errors' "
-                "bound grows fivefold with each level, although a max is never further off than its worst input."
+                "bound grows fivefold with each level, although a max is never further off than its worst "
+                "input."
             )
             st.latex(
                 r"\text{width}\le 6^k m,\qquad \text{path norm}\le \left(\tfrac72\right)^k\sum_a 12B_a,\qquad"
@@ -47,13 +48,13 @@ with shell.start("max_tree") as values:
                 rf"\text{{{number(problem.kappa)}}}"
             )
             st.markdown(
-                f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative root "
-                "mean square). Nothing was trained: the proof only needs some good network to exist, and a "
-                "trained one does better with far fewer neurons."
+                f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative "
+                "root mean square). Nothing was trained: the proof only needs some good network to exist, "
+                "and a trained one does better with far fewer neurons."
             )
         else:
             st.markdown(
-                "The proof adds networks (Lemma 4.1), deepens them (4.2) and passes them through a ReLU (4.3). "
-                "A match copies each input three times, so every level is six times as wide as the last. "
-                + view.two_forms(draw)
+                "The proof adds networks (Lemma 4.1), deepens them (4.2) and passes them through a ReLU "
+                "(4.3). A match copies each input three times, so every level is six times as wide as the "
+                "last. " + view.two_forms(draw)
             )

@@ -36,7 +36,8 @@ with shell.start("rates") as values:
 
     waves = needs_waves(paper.problem(values), axis)
     st.caption(
-        "Points are means over seeds, and a band holds the middle 80% of them. Thick lines are least-squares fits."
+        "Points are means over seeds, and a band holds the middle 80% of them. Thick lines are least-squares "
+        "fits."
         + (" Your rewards fix this setting, so this sweep uses waves in their place." if waves else "")
     )
     st.markdown(view.LESSONS[axis])
@@ -50,7 +51,7 @@ with shell.start("rates") as values:
     if sweep.result and not sweep.active:
         st.table(view.slope_table(sweep.result))
     st.markdown(
-        "The *Bellman loss* is half the mean square of $f(s,a)-r(s,a)-γ\\max f(s',·)$, and the *effective loss* is "
-        "the same with $s'=s$. The theorem's rates belong to the network that its proof constructs. Trained "
-        "networks are measured on held-out samples, and follow rates of their own."
+        "The *Bellman loss* is half the mean square of $f(s,a)-r(s,a)-γ\\max f(s',·)$, and the *effective "
+        "loss* is the same with $s'=s$. The theorem's rates belong to the network that its proof constructs. "
+        "Trained networks are measured on held-out samples, and follow rates of their own."
     )

@@ -1,5 +1,7 @@
 """Bounds and measurements on one log scale."""
 
+from typing import Any
+
 import altair as alt
 
 from pages.charts.common import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
@@ -11,7 +13,7 @@ TERMS = ("width term", "Δt term")
 
 def _along(field: str, title: str) -> alt.X:
     """Room is kept on the right for the last point's label."""
-    span = [14, alt.ExprRef("width - (width > 900 ? 260 : width > 400 ? 175 : 72)")]
+    span: list[Any] = [14, alt.ExprRef("width - (width > 900 ? 260 : width > 400 ? 175 : 72)")]
     scale = alt.Scale(type="log", nice=False, range=span)
     return alt.X(f"{field}:Q", title=title, scale=scale, axis=log_axis(grid=False, tickCount=8))
 
@@ -24,7 +26,7 @@ def _rows() -> alt.Y:
 def _points() -> alt.Chart:
     legend = alt.Legend(title=None, orient="top", direction="horizontal", offset=4)
     kinds = [PROVED, MEASURED]
-    return (
+    points: alt.Chart = (
         source("rows")
         .transform_filter("datum.value > 0")
         .mark_point(filled=True, opacity=1, size=260)
@@ -36,20 +38,22 @@ def _points() -> alt.Chart:
             tooltip=["row:N", "kind:N", alt.Tooltip("value:Q", format=".3~g")],
         )
     )
+    return points
 
 
 def _labels() -> alt.Chart:
     """A narrow chart leaves out the notes."""
-    return (
+    labels: alt.Chart = (
         source("rows")
         .transform_calculate(text="datum.label + (width > 400 ? datum.note : '')")
         .mark_text(align="left", dx=14)
         .encode(text="text:N")
     )
+    return labels
 
 
 @template
-def ruler_chart() -> alt.LayerChart:
+def ruler_chart() -> alt.TopLevelMixin:
     """Tables: rows (row, kind, value, label, note, label_at), and frame (zero, low, high)."""
     x = _along("label_at", "Bellman loss")
     frame = source("frame").transform_fold(["low", "high"], as_=["end", "label_at"])
@@ -68,7 +72,7 @@ def ruler_chart() -> alt.LayerChart:
 
 
 @template
-def ladder_chart() -> alt.LayerChart:
+def ladder_chart() -> alt.TopLevelMixin:
     """Table: rows, as for the ruler, with a measured and a proved row for each step."""
     x = _along("label_at", "size of the quantity")
     spans = source("rows").transform_filter("datum.value > 0")
@@ -82,7 +86,7 @@ def ladder_chart() -> alt.LayerChart:
 
 
 @template
-def step_chart() -> alt.LayerChart:
+def step_chart() -> alt.TopLevelMixin:
     """Tables: terms (dt, term, value) and marks (dt, label, line)."""
     x = alt.X("dt:Q", title="step size Δt", scale=alt.Scale(type="log", nice=False), axis=log_axis())
     legend = alt.Legend(title=None, orient="top", symbolSize=400)

@@ -11,8 +11,12 @@ LOOKS = dict(zip(LINES, zip((BLUE, ORANGE, PINK, GREEN, RED), MARKERS, strict=Fa
 
 
 @template
-def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -> alt.LayerChart:
-    """Tables: points (line, x, mean, low, high), guides (line, kind, x, loss), slopes (line, x, loss, slope, label)."""
+def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -> alt.TopLevelMixin:
+    """Each line's means, band, fit and theoretical slope.
+
+    Tables: points (line, x, mean, low, high), guides (line, kind, x, loss) and slopes (line, x, loss,
+    slope, label).
+    """
     axis = log_axis(grid=False) if points[0] < 1 else alt.Axis(values=list(points), format=",~g", grid=False)
     scale = alt.Scale(type="log", domain=[points[0], points[-1]], nice=False, padding=12)
     x = alt.X("x:Q", title=title, scale=scale, axis=axis)

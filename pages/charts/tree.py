@@ -20,7 +20,7 @@ PANEL_LEFT = f"({WIDE} ? 0.55 * width : 0)"
 LINE = "min(27, width / 42)"
 
 
-def _pixels(**expressions: str) -> dict[str, Any]:
+def _expressions(**expressions: str) -> dict[str, Any]:
     return {name: alt.ExprRef(expression) for name, expression in expressions.items()}
 
 
@@ -28,7 +28,7 @@ def _value(field: str) -> str:
     return f"format(datum.{field}, datum.digits)"
 
 
-def _tree(names: tuple[str, ...], match: int) -> alt.LayerChart:
+def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
     depth, crowded = (len(names) - 1).bit_length(), len(names) > 8
     name_room = f"min({min(max(map(len, names)), 11)} * (width > 1000 ? 11.5 : 8) + 8, 0.26 * width)"
     left = f"({name_room} + (width > 1000 ? 72 : 52))"
@@ -41,24 +41,32 @@ def _tree(names: tuple[str, ...], match: int) -> alt.LayerChart:
     def y(row: str) -> str:
         return f"{tall} * ({row} + 0.5) / {len(names)}"
 
-    at = _pixels(x=x("datum.level"), y=y("datum.row"))
+    at = _expressions(x=x("datum.level"), y=y("datum.row"))
     nodes = source("nodes").transform_filter(HERE).encode(tooltip=alt.value(None))
     size = 12 if crowded else FONT_SIZE
     weight = alt.ExprRef("datum.lit ? 'bold' : 'normal'")
 
     def edges(rows: alt.Chart, **look: Any) -> list[alt.Chart]:
         rows, corner = rows.transform_filter(f"datum.level < {depth}"), x("(datum.level + 1)")
-        across = _pixels(x=x("datum.level"), x2=corner, y=y("datum.row"), y2=y("datum.row"))
-        along = _pixels(x=corner, x2=corner, y=y("datum.row"), y2=y("datum.parent_row"))
+        across = _expressions(x=x("datum.level"), x2=corner, y=y("datum.row"), y2=y("datum.row"))
+        along = _expressions(x=corner, x2=corner, y=y("datum.row"), y2=y("datum.parent_row"))
         rule = rows.mark_rule(strokeCap="round", **look)
         return [rule.encode(**{end: alt.value(at) for end, at in part.items()}) for part in (across, along)]
 
     def inputs(side: str, colour: str) -> list[alt.Chart]:
         rows = nodes.transform_filter(f"datum.feeds == chosen.match[0] && datum.side == '{side}'")
-        place = _pixels(x=x("(datum.level + 1)"), y=y("datum.row"))
+        place = _expressions(x=x("(datum.level + 1)"), y=y("datum.row"))
         dy = -5 if side == "a" else 5
         return [rows.mark_text(**place, text=side, color=colour, dx=13, dy=dy, fontWeight="bold")]
 
+    # A crowded first level has no room between its inputs, so its values sit on the way out.
+    outside = f"{int(crowded)} && datum.level == 1"
+    beside = _expressions(
+        dx=f"{outside} ? 9 : {-14 if crowded else -20}",
+        dy=f"{outside} ? -3 : 0",
+        align=f"{outside} ? 'left' : 'right'",
+        baseline=f"{outside} ? 'bottom' : 'middle'",
+    )
     choice = alt.selection_point(
         name="chosen",
         fields=["match"],
@@ -69,15 +77,15 @@ def _tree(names: tuple[str, ...], match: int) -> alt.LayerChart:
     )
     colour, leaves = action_colour(names, legend=False), nodes.transform_filter("datum.level == 0")
     labels = nodes.transform_calculate(text=_value("value")).encode(text="text:N")
-    return alt.layer(
+    return [
         *edges(nodes, color=GREY, strokeWidth=1.2),
         *(edge.encode(color=colour) for edge in edges(nodes.transform_filter("datum.lit"), strokeWidth=4.5)),
         nodes.transform_filter("datum.level == 0 || datum.match > 0")
-        .mark_point(**at, filled=True, opacity=1, size=150 if crowded else 330)
+        .mark_point(**at, filled=True, opacity=1, size=170 if crowded else 380, stroke=INK, strokeWidth=0.7)
         .encode(color=colour, shape=action_marker(names, legend=False)),
         nodes.transform_filter(CHOSEN).mark_point(**at, color=INK, opacity=1, size=520 if crowded else 1000),
         leaves.mark_text(
-            **_pixels(x="0", y=y("datum.row"), limit=name_room),
+            **_expressions(x="0", y=y("datum.row"), limit=name_room),
             align="left",
             fontSize=size,
             fontWeight=weight,
@@ -86,17 +94,17 @@ def _tree(names: tuple[str, ...], match: int) -> alt.LayerChart:
             **at, dx=-14, align="right", fontSize=size, fontWeight=weight
         ),
         labels.transform_filter("datum.match > 0").mark_text(
-            **at, dx=-13 if crowded else -20, align="right", fontSize=size, fontWeight=weight
+            **at, **beside, fontSize=size, fontWeight=weight
         ),
         *inputs("a", FIRST),
         *inputs("b", SECOND),
         nodes.transform_filter("datum.match > 0")
         .mark_point(**at, filled=True, opacity=0, size=1300, cursor="pointer", tooltip=False, aria=False)
         .add_params(choice),
-    )
+    ]
 
 
-def _match(state_dim: int, crowded: bool) -> alt.LayerChart:
+def _match(state_dim: int, crowded: bool) -> list[alt.Chart]:
     top = f"({WIDE} ? 3.4 * {LINE} : {0.68 if crowded else 0.5} * height + {22 if crowded else 58})"
     x = state_axis(state_dim, values=[0, 0.5, 1], format="~g").scale(
         domain=[0, 1], range=[alt.ExprRef(PANEL_LEFT), alt.ExprRef("width")]
@@ -109,12 +117,12 @@ def _match(state_dim: int, crowded: bool) -> alt.LayerChart:
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=scale, axis=axis)
 
-    def relu(field: str, colour: str) -> alt.Chart:
+    def relu(field: str, colour: str) -> Any:
         lifted = match.transform_calculate(lifted=f"datum.mean + datum.{field}")
         return lifted.mark_area(color=colour, opacity=0.4, tooltip=False).encode(y=y("mean"), y2="lifted:Q")
 
-    def says(line: float, across: float, text: str, colour: str = INK, *, always: bool = False) -> alt.Chart:
-        place = _pixels(
+    def says(line: float, across: float, text: str, colour: str = INK, *, always: bool = False) -> Any:
+        place = _expressions(
             x=f"{PANEL_LEFT} + {across} * (width - {PANEL_LEFT})",
             y=f"{top} - {line} * ({WIDE} ? {LINE} : 17)",
         )
@@ -123,14 +131,14 @@ def _match(state_dim: int, crowded: bool) -> alt.LayerChart:
         )
         return rows.transform_calculate(text=text).mark_text(**place, color=colour).encode(text="text:N")
 
-    return alt.layer(
+    return [
         relu("ahead", FIRST),
         relu("behind", SECOND),
         match.mark_line(color=INK, strokeWidth=4, tooltip=False).encode(y=y("value")),
         match.mark_line(color=GREY, strokeDash=[5, 3], strokeWidth=1.5, tooltip=False).encode(y=y("mean")),
         match.mark_line(color=FIRST, tooltip=False).encode(y=y("a")),
         match.mark_line(color=SECOND, tooltip=False).encode(y=y("b")),
-        here.mark_rule(**_pixels(y=top, y2="height")),
+        here.mark_rule(**_expressions(y=top, y2="height")),
         here.mark_point(color=INK, filled=True, opacity=1, size=130).encode(y=y("value")),
         says(2.9, 0.11, "'½(a + b)'"),
         says(2.9, 0.42, "'+ ½ relu(a − b)'", FIRST),
@@ -139,12 +147,12 @@ def _match(state_dim: int, crowded: bool) -> alt.LayerChart:
         says(1.9, 0.42, f"'+ ' + {_value('ahead')}", FIRST),
         says(1.9, 0.80, f"'+ ' + {_value('behind')}", SECOND),
         says(0.7, 0.5, f"'= ' + {_value('value')} + ' = max(a, b)'", always=True),
-    )
+    ]
 
 
 @template
-def tree_chart(names: tuple[str, ...], state_dim: int, *, state: float, match: int) -> alt.LayerChart:
-    """Table: nodes, with a row for each node at each of 101 states. See `views.max_tree.tree_figure`."""
+def tree_chart(names: tuple[str, ...], state_dim: int, *, state: float, match: int) -> alt.TopLevelMixin:
+    """Table: nodes, with a row for each node at each of 101 states. `views/max_tree.py` lists the columns."""
     slider = alt.binding_range(min=0, max=1, step=0.01, name="Drag the state ")
     scrubbed = alt.param(name="scrubbed", value=state, bind=slider)
-    return alt.layer(_tree(names, match), _match(state_dim, len(names) > 8)).add_params(scrubbed)
+    return alt.layer(*_tree(names, match), *_match(state_dim, len(names) > 8)).add_params(scrubbed)

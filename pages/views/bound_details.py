@@ -37,9 +37,11 @@ most the sum of three terms.
 {terms}
 
 Here A = {problem.actions} actions, B = {number(problem.total_norm)} is the rewards' joint Barron norm,
-γ = {number(problem.gamma)}, the top speed is $C_T$ = {number(problem.speed)}, δ = 0.05, m = {number(sizes.width)},
+γ = {number(problem.gamma)}, the top speed is $C_T$ = {number(problem.speed)}, δ = 0.05,
+m = {number(sizes.width)},
 Δt = {number(sizes.dt)} and n = {number(sizes.samples, 5)}. $P = 24A^{{3.5}}B/(1-γ)$ =
-{number(bounds.path_norm_bound(problem))} bounds the construction's path norm, and $K = 72A^3\sqrt{{2\ln 2d}}$ for
+{number(bounds.path_norm_bound(problem))} bounds the construction's path norm, and
+$K = 72A^3\sqrt{{2\ln 2d}}$ for
 d = {problem.state_dim + 1} inputs.
 
 - **What it does give** is a shape: 1/m, Δt² and 1/√n, with only a logarithm of the dimension.
@@ -57,11 +59,11 @@ def rung_table(rungs: Iterable[Rung]) -> pd.DataFrame:
 
 def rung_notes(values: Values) -> str:
     return (
-        f"The first five steps are about the constructed network, with m = {values[LEAF_WIDTH]:,}; its errors are "
-        "mean squares. Lemma 4.7 bounds the Rademacher complexity, which is how well networks can follow random "
-        "signs. It is shown at path norm 1, beside a Monte Carlo **estimate from below** that tries linear "
-        f"networks only. The last two steps are about the trained network, measured on {FRESH_SAMPLES:,} fresh "
-        "samples."
+        f"The first five steps are about the constructed network, with m = {values[LEAF_WIDTH]:,}; its "
+        "errors are mean squares. Lemma 4.7 bounds the Rademacher complexity, which is how well networks can "
+        "follow random signs. It is shown at path norm 1, beside a Monte Carlo **estimate from below** that "
+        f"tries linear networks only. The last two steps are about the trained network, measured on "
+        f"{FRESH_SAMPLES:,} fresh samples."
     )
 
 
@@ -71,10 +73,11 @@ def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
     found = decomposition(trained.run, trained.certificate.mean, leaf_width)
     search = "did" if found[2].measured <= 0 else "**did not**"
     return rung_table(found), (
-        "Θ̂ is the trained network and Θ̃ the constructed one. R is the Bellman loss, and J is the loss on the "
-        f"sample plus the penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to "
-        f"R(Θ̂) = **{size(sum(part.measured for part in found))}**. The third is at most 0 for an exact minimiser "
-        f"of J, and this run {search} get there. Theorem 3.11 bounds the second and the fourth."
+        "Θ̂ is the trained network and Θ̃ the constructed one. R is the Bellman loss, and J is the loss on "
+        f"the sample plus the penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts "
+        f"add up to R(Θ̂) = **{size(sum(part.measured for part in found))}**. The third is at most 0 for an "
+        f"exact minimiser of J, and this run {search} get there. Theorem 3.11 bounds the second and the "
+        f"fourth."
     )
 
 
@@ -92,10 +95,10 @@ def step_advice(values: Values) -> tuple[Figure, str]:
     )
     where = "" if crossing < 1 else ", which is past any allowed step"
     return figure, (
-        "Short steps cost computation, so Remark 3.4 advises the longest step whose term does not dominate: of "
-        f"the order of $\\max(m^{{-1/2}}, n^{{-1/4}})$ = **{number(advised, 2)}**. With the constants, the Δt term "
-        f"overtakes the width term at $2/(3γC_TA\\sqrt m)$ = **{number(crossing, 2)}**{where}. Your "
-        f"Δt = {number(problem.dt)} is {'above' if problem.dt > crossing else 'below'} that."
+        "Short steps cost computation, so Remark 3.4 advises the longest step whose term does not dominate: "
+        f"of the order of $\\max(m^{{-1/2}}, n^{{-1/4}})$ = **{number(advised, 2)}**. With the constants, "
+        f"the Δt term overtakes the width term at $2/(3γC_TA\\sqrt m)$ = **{number(crossing, 2)}**{where}. "
+        f"Your Δt = {number(problem.dt)} is {'above' if problem.dt > crossing else 'below'} that."
     )
 
 
@@ -109,8 +112,9 @@ def tighter(values: Values, trained: Trained | None) -> str:
         else ""
     )
     return rf"""
-**The construction**, on average over the draw of its m = {width:,} neurons a leaf. Its effective residual is just
-leaf − r, and a step adds at most $κ\max_a B_a\,C_T\,Δt$, where κ = γ/(1 − γ) and $B_a$ is a reward's Barron norm.
+**The construction**, on average over the draw of its m = {width:,} neurons a leaf. Its effective
+residual is just leaf − r, and a step adds at most $κ\max_a B_a\,C_T\,Δt$, where κ = γ/(1 − γ) and
+$B_a$ is a reward's Barron norm.
 
 | loss | direct bound | proved | this draw, measured |
 |---|---|---|---|
@@ -127,6 +131,6 @@ $$
 $$
 
 b is a proved ceiling on one sample's loss: the largest on a grid, plus what the path norm allows between grid
-points. It grows quickly with the dimension. {certified} Unlike the theorem, a certificate speaks of one network, after
-training.
+points. It grows quickly with the dimension. {certified} Unlike the theorem, a certificate speaks of one
+network, after training.
 """.replace("\\\n", "")

@@ -12,7 +12,7 @@ from core.continuous.certificate import Certificate, certificate_cost, certifica
 from core.continuous.ladder import ROUNDING, Rung, approximation_rungs, rademacher_rung, trained_rungs
 from core.continuous.losses import zero_network_loss
 from core.continuous.problem import Problem
-from core.continuous.training import Run, training_cost, training_steps
+from core.continuous.training import Run
 from pages.charts.bounds import MEASURED, PROVED, ladder_chart, ruler_chart
 from pages.charts.figure import Figure
 from pages.jobs.queue import Task
@@ -21,6 +21,7 @@ from pages.settings.kinds import Values
 from pages.settings.paper import LEAF_WIDTH, SAMPLES, SEED, WIDTH
 from pages.settings.proof import DT_POWER, SAMPLES_POWER, WIDTH_POWER
 from pages.text import number
+from pages.views import training
 
 Row = tuple[str, str, float | None]
 """A name, PROVED or MEASURED, and a value if there is one yet."""
@@ -38,11 +39,6 @@ class Trained:
     @property
     def rungs(self) -> tuple[Rung, Rung]:
         return trained_rungs(self.run, self.certificate.mean)
-
-
-def training_task(values: Values) -> Task[Run]:
-    problem, settings = paper.problem(values), paper.train_settings(values)
-    return Task(training_steps, (problem, settings), training_cost(problem, settings))
 
 
 def certificate_task(run: Run) -> Task[Certificate]:
@@ -127,17 +123,18 @@ def ruler_takeaway(values: Values) -> str:
     problem, (_, bound) = paper.problem(values), explored(values)
     zero = zero_loss(problem)
     if zero < ROUNDING:
-        return f"Every reward is zero, so the zero network is exact, and a bound of {size(bound.total)} is vacuous."
+        return "Every reward is zero, so the zero network is exact, and any bound is vacuous."
     if bound.total < zero:
         return (
-            f"At these sizes the bound, **{size(bound.total)}**, is under the zero network's loss of {size(zero)}, "
-            f"so it promises something. The {bound.dominant} dominates. Nobody can train at such sizes."
+            f"At these sizes the bound, **{size(bound.total)}**, is under the zero network's loss of "
+            f"{size(zero)}, so it promises something. The {bound.dominant} dominates. Nobody can train at "
+            "such sizes."
         )
     needed = bounds.sizes_to_reach(problem, zero)
     return (
-        f"The bound is **vacuous by {number(bounds.orders_above(bound.total, zero), 2)} orders of magnitude**, "
-        f"and the {bound.dominant} dominates. To get under the zero network's loss it needs about "
-        f"m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} together."
+        f"The bound is **vacuous by {number(bounds.orders_above(bound.total, zero), 2)} orders of "
+        f"magnitude**, and the {bound.dominant} dominates. To get under the zero network's loss it needs "
+        f"about m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} together."
     )
 
 
@@ -219,4 +216,4 @@ def tighter_takeaway(values: Values, trained: Trained | None) -> str:
 
 def prepare(values: Values) -> list[Task[Any]]:
     rungs(values, None)
-    return [training_task(values)]
+    return [training.task(values)]

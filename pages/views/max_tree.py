@@ -93,8 +93,9 @@ def takeaway(draw: Draw) -> str:
     depth = len(found.levels) - 1
     return (
         f"**{2 * (problem.actions - 1)} ReLUs** in {depth} level{'s' * (depth > 1)} take the exact max of "
-        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). The leaves are the weak part: "
-        f"with {width:,} neurons each, the winner is the best reward on **{percent(found.agreement)}** of states."
+        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). The leaves are the weak "
+        f"part: with {width:,} neurons each, the winner is the best reward on **{percent(found.agreement)}** "
+        f"of states."
     )
 
 
@@ -140,9 +141,7 @@ def maps(draw: Draw, start: tuple[float, float]) -> dict[str, Figure]:
     problem = draw[0]
     built = constructed_values(problem, sample_leaves(*draw))
     return {
-        "constructed policy": map_figure(
-            problem, built, start, title="The constructed network", legend=False
-        ),
+        "constructed policy": map_figure(problem, built, start, title="The constructed network"),
         "policy of f*": map_figure(problem, effective_solution(problem), start, title="f*, which it copies"),
     }
 
@@ -158,11 +157,12 @@ def two_forms(draw: Draw) -> str:
 
     found, both = report(draw), compare_trees(draw[0], draw[2])
     return (
-        f"Built that way, your {draw[0].actions} networks would take **{_memory(found.literal_bytes)}**. This "
-        "page runs a compact form that keeps each leaf once, and merges a neuron that was drawn twice: it takes "
-        f"**{_memory(found.compact_bytes)}**.\n\nBoth were just built on {both.leaves} of your rewards with "
-        f"{both.width} neurons a leaf. Their outputs differ by at most {number(both.difference, 1)}, and their "
-        f"path norms are {number(both.literal_norm, 5)} and {number(both.compact_norm, 5)} (measured)."
+        f"Built that way, your {draw[0].actions} networks would take **{_memory(found.literal_bytes)}**. "
+        "This page runs a compact form that keeps each leaf once, and merges a neuron that was drawn twice: "
+        f"it takes **{_memory(found.compact_bytes)}**.\n\nBoth were just built on {both.leaves} of your "
+        f"rewards with {both.width} neurons a leaf. Their outputs differ by at most "
+        f"{number(both.difference, 1)}, and their path norms are {number(both.literal_norm, 5)} and "
+        f"{number(both.compact_norm, 5)} (measured)."
     )
 
 

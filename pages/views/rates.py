@@ -44,21 +44,23 @@ SUBJECTS = {
     SOLUTION: r"The Bellman loss of f\*",
 }
 LESSONS = {
-    "width": "A leaf is a mean of m random neurons, so its squared error falls as 1/m, and so does the effective "
-    r"loss. The Bellman loss levels off at that of f\*, which only a shorter Δt lowers.",
-    "dt": r"f\* ignores where a step leads, so its residual is of order Δt and its loss of order Δt². The slope is "
-    "fitted up to Δt = 0.01. The construction follows it until the leaves' own error takes over. A trained network "
-    r"aims at Q\*, not f\*, so Δt puts no floor under its loss.",
-    "samples": "The construction uses no samples. Its *sampling gap* is how far its loss on n samples lies from its "
-    "true loss, which is what the sample term bounds, and it falls as 1/√n like any Monte Carlo error.",
-    "norms": "All the norms are scaled together. The bound grows as their square; a measured slope can be lower, "
-    "since the bound is only a ceiling.",
-    "actions": "Every action gets the mean of your norms. The direct bound on the effective loss, B²/(2Am), then does "
-    "not grow with A, while the paper's width term grows as A⁶.",
-    "state_dim": "The norms stay the same in every dimension, and the construction's bound depends on nothing else: "
-    "there is no curse of dimension. The theorem does not say that training will find such a network.",
-    "learning_rate": "η is the optimiser's step, and Δt is the problem's. The theorem assumes an exact minimiser, so "
-    "it says nothing of η.",
+    "width": "A leaf is a mean of m random neurons, so its squared error falls as 1/m, and so does the "
+    r"effective loss. The Bellman loss levels off at that of f\*, which only a shorter Δt lowers.",
+    "dt": r"f\* ignores where a step leads, so its residual is of order Δt and its loss of order Δt². The "
+    "slope is fitted up to Δt = 0.01. The construction follows it until the leaves' own error takes over. A "
+    r"trained network aims at Q\*, not f\*, so Δt puts no floor under its loss.",
+    "samples": "The construction uses no samples. Its *sampling gap* is how far its loss on n samples lies "
+    "from its true loss, which is what the sample term bounds, and it falls as 1/√n like any Monte Carlo "
+    "error.",
+    "norms": "All the norms are scaled together. The bound grows as their square; a measured slope can be "
+    "lower, since the bound is only a ceiling.",
+    "actions": "Every action gets the mean of your norms. The direct bound on the effective loss, B²/(2Am), "
+    "then does not grow with A, while the paper's width term grows as A⁶.",
+    "state_dim": "The norms stay the same in every dimension, and the construction's bound depends on "
+    "nothing else: there is no curse of dimension. The theorem does not say that training will find such a "
+    "network.",
+    "learning_rate": "η is the optimiser's step, and Δt is the problem's. The theorem assumes an exact "
+    "minimiser, so it says nothing of η.",
 }
 
 lines_of = lru_cache(maxsize=32)(sweep_lines)
@@ -105,8 +107,9 @@ def _best_rate(line: Line, diverged: int) -> str:
     best, worst = np.argmin(line.mean), np.argmax(line.mean)
     runs = f" {diverged} run{'s' * (diverged > 1)} diverged." if diverged else ""
     return (
-        f"Adam does best at **η = {number(line.x[best])}**, with a measured loss of {number(line.mean[best], 2)}, "
-        f"against {number(line.mean[worst], 2)} at η = {number(line.x[worst])}.{runs} The theorem says nothing of η."
+        f"Adam does best at **η = {number(line.x[best])}**, with a measured loss of "
+        f"{number(line.mean[best], 2)}, against {number(line.mean[worst], 2)} at η = "
+        f"{number(line.x[worst])}.{runs} The theorem says nothing of η."
     )
 
 
@@ -115,8 +118,8 @@ def takeaway(sweep: Sweep) -> str:
     for line in lines_of(sweep):
         if line.theory is not None and line.fit:
             sentences.append(
-                f"{SUBJECTS[line.name]} has a measured slope of **{_slope(line.fit)}** in the {TITLES[sweep.axis]}, "
-                f"where its bound has **{number(line.theory)}**."
+                f"{SUBJECTS[line.name]} has a measured slope of **{_slope(line.fit)}** in the "
+                f"{TITLES[sweep.axis]}, where its bound has **{number(line.theory)}**."
             )
         elif line.theory is not None and not len(line.x):
             sentences.append(f"{SUBJECTS[line.name]} is **zero** for these rewards, so it has no slope.")
