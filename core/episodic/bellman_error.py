@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..checks import check_choice, check_integer
-from .arrays import Floats, Integers, freeze_fields
+from .arrays import Flags, Floats, Integers, freeze_fields
 from .lock import Lock
 
 KINDS = ("V", "Q")
@@ -46,10 +46,15 @@ class Factors:
         """The matrix's numerical rank."""
         return int((self.singular_values > RANK_TOLERANCE).sum())
 
+    @property
+    def steering(self) -> Flags:
+        """(K,): the policies that all but surely keep out of the pit."""
+        return np.asarray(self.w.sum(axis=1) > 0.9)
+
     def policy_order(self) -> Integers:
-        """The policies that mostly avoid the pit first; within each part, by their likeliest lane."""
+        """The steering policies first; within each part, by their likeliest lane."""
         reach = self.w @ (self.lanes[:, None] == np.unique(self.lanes))
-        return np.lexsort((-reach.sum(axis=1).round(9), reach.argmax(axis=1), reach.sum(axis=1) < 0.5))
+        return np.lexsort((-reach.sum(axis=1).round(9), reach.argmax(axis=1), ~self.steering))
 
     def reduced(self) -> tuple[Floats, Floats]:
         """w and v in as many dimensions as the rank, with the same products and no longer norms."""

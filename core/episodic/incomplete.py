@@ -65,9 +65,8 @@ class CheckedOptimism(GlobalOptimism):
         self.plays = np.zeros(len(hypotheses))
 
     def members(self) -> Flags:
-        return np.logical_and(
-            super().members(), np.abs(self.sums).max(axis=1) <= np.sqrt(2 * self.beta_squared * self.plays)
-        )
+        honest = np.abs(self.sums).max(axis=1) <= np.sqrt(2 * self.beta_squared * self.plays)
+        return np.asarray(super().members() & honest)
 
     def observe(self, episodes: Episodes) -> None:
         super().observe(episodes)

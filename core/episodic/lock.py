@@ -10,6 +10,7 @@ from ..checks import check_integer, check_real
 from .arrays import Floats, Integers
 from .function_class import FunctionClass
 from .mdp import MDP
+from .planning import occupancy
 
 CODEBOOKS = 8
 MAX_GAP = 0.25
@@ -110,6 +111,21 @@ class Lock:
         """(2d + 2, d): what each table believes that each lane pays, the boldest tables first."""
         prize, flat = self.gap * np.eye(self.rank), np.ones((1, self.rank))
         return np.concatenate([0.5 + 2 * prize, 0.5 + prize, 0.5 * flat, 0 * flat])
+
+
+def best_route(lock: Lock) -> list[int]:
+    """The lane at each step of one optimal episode."""
+    table, moves = lock.hypotheses.tables[lock.hypotheses.table_of[lock.optimal_index]], _moves(lock)
+    route = [0]
+    for step in range(lock.horizon - 1):
+        route.append(int(moves[step, route[-1], table[step, route[-1]].argmax()]))
+    return route
+
+
+def random_reach(lock: Lock) -> Floats:
+    """(H, d + 1): the chance that uniformly random play is in each lane, or in the pit."""
+    seen = occupancy(lock.mdp, np.full(lock.hypotheses.shape, 1 / lock.actions))
+    return np.array([np.bincount(lock.hypotheses.lanes, row) for row in seen])
 
 
 class _Built(NamedTuple):

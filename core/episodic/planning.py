@@ -35,6 +35,15 @@ def policy_value(mdp: MDP, policy: Floats) -> float:
     return float(mdp.start @ values)
 
 
+def occupancy(mdp: MDP, policy: Floats) -> Floats:
+    """(H, S): the distribution of each step's observation."""
+    seen = [mdp.start]
+    for step in range(mdp.horizon - 1):
+        flow = seen[-1][:, None] * policy[step]
+        seen.append(np.bincount(mdp.sources[step].ravel(), flow.ravel(), len(mdp.emissions)) @ mdp.emissions)
+    return np.array(seen)
+
+
 def greedy(q: Floats) -> Floats:
     """The policy that is uniform over the best actions, along the last axis."""
     # NumPy reduces a short last axis slowly, so the actions go first.

@@ -76,7 +76,7 @@ def run_cost(lock: Lock, episodes: int) -> Cost:
     rounds = 60 + 25 * math.log(1 + episodes / 50)
     cells = lock.horizon * lock.observations * lock.actions
     look_ups = lock.horizon * lock.class_size * episodes
-    seconds = rounds * (6e-5 * lock.horizon + 2e-8 * cells) + 1e-8 * look_ups
+    seconds = rounds * (5e-5 * lock.horizon + 1e-8 * cells) + 3e-9 * look_ups
     return Cost(seconds, 2 + 2e-4 * cells + 2e-6 * look_ups, "the observations or the episodes")
 
 

@@ -13,6 +13,9 @@ from .learners import LEARNERS
 from .lock import MAX_GAP, Lock, shortest_horizon
 from .simulation import ROUNDS_BETWEEN_YIELDS, play_lock, run_cost, schedule
 
+RANKS = (2, 4, 8, 16)
+SIZES = (30, 100, 1000, 3000)
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -74,14 +77,14 @@ def band(curves: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def across_ranks(lock: Lock) -> tuple[Lock, ...]:
-    """The lock at those of the ranks 2, 4, 8 and 16 that its horizon and observations allow."""
-    ranks = [d for d in (2, 4, 8, 16) if shortest_horizon(d) <= lock.horizon and d <= lock.observations]
+    """The lock at those of RANKS that its horizon and observations allow."""
+    ranks = [d for d in RANKS if shortest_horizon(d) <= lock.horizon and d <= lock.observations]
     return tuple(replace(lock, rank=rank) for rank in ranks)
 
 
 def across_observations(lock: Lock) -> tuple[Lock, ...]:
-    """The lock with 30, 100, 1,000 and 3,000 observations: a hundredfold range."""
-    return tuple(replace(lock, observations=size) for size in (30, 100, 1000, 3000) if size >= lock.rank)
+    """The lock with each of SIZES observations that covers its lanes."""
+    return tuple(replace(lock, observations=size) for size in SIZES if size >= lock.rank)
 
 
 def across_gaps(lock: Lock) -> tuple[Lock, ...]:

@@ -112,7 +112,7 @@ OPTIMISM_VIEW = Choice(
         "incomplete": "No completeness",
     },
 )
-EPISODE = Number("episode", "Episode t", 30, range(1, EPISODES.stops[-1] + 1))
+EPISODE = Number("episode", "Episode t", 25, range(1, EPISODES.stops[-1] + 1))
 BETA_SCALE = Number(
     "beta_scale",
     "Tolerance β²",

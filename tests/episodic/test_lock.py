@@ -14,7 +14,7 @@ from core.episodic import planning
 from core.episodic.bellman_error import bellman_error_factors, on_policy_errors
 from core.episodic.function_class import is_complete, is_realizable
 from core.episodic.incomplete import two_step_mdp
-from core.episodic.lock import shortest_horizon
+from core.episodic.lock import best_route, random_reach, shortest_horizon
 
 
 @st.composite
@@ -53,6 +53,14 @@ def test_the_class_is_realizable_and_complete(lock):
     assert planning.optimal_value(lock.mdp) == pytest.approx(lock.best_return)
 
 
+@given(locks())
+def test_the_best_route_ends_at_the_prize_and_random_play_mostly_in_the_pit(lock):
+    route = best_route(lock)
+    assert (route[0], route[-1]) == (0, lock.prize_lane)
+    assert ((np.diff(route) % lock.rank == lock.jumps) | (np.diff(route) == 0)).all()
+    assert_allclose(1 - random_reach(lock)[:, -1], (2 / lock.actions) ** np.arange(lock.horizon))
+
+
 def test_a_class_without_the_true_codebook_is_neither():
     lock = ep.Lock()
     wrong = lock.hypotheses.with_codebook((lock.true_codebook + 1) % 8)
@@ -73,6 +81,7 @@ def test_policy_value_agrees_with_occupancies_and_with_samples(lock):
     noise = rng.dirichlet(np.ones(lock.actions), size=lock.hypotheses.shape[:2])
     policy = 0.7 * lock.hypotheses.policy(lock.optimal_index) + 0.3 * noise
     seen = occupancies(lock.mdp, policy)
+    assert_allclose(planning.occupancy(lock.mdp, policy), seen, atol=1e-12)
     value = planning.policy_value(lock.mdp, policy)
     assert value == pytest.approx(np.einsum("hx,hxa,hxa", seen, policy, lock.mdp.rewards))
 

@@ -1,0 +1,130 @@
+"""The lock, its error matrix as a product, and the matrix's singular values."""
+
+import base64
+import io
+
+import altair as alt
+import numpy as np
+from PIL import Image, ImageColor
+
+from core.episodic.arrays import Floats
+from core.episodic.bellman_error import RANK_TOLERANCE
+from pages.charts.common import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
+from pages.charts.figure import INK, template
+from pages.charts.series import top_legend
+
+MOVES = ("stay or jump", "best route", "any other action")
+ZERO_LEVEL = RANK_TOLERANCE / 100
+"""Where singular values that are only rounding are drawn."""
+
+
+def picture(matrix: Floats, positive: str = RED) -> str:
+    """A matrix as a PNG address, a pixel for each entry: a browser would take seconds over as many marks.
+
+    Opacity is the cube root of an entry's relative size, so that the policies that mostly fall still show.
+    """
+    pixels = np.where(matrix[..., None] > 0, *(ImageColor.getcolor(hue, "RGBA") for hue in (positive, BLUE)))
+    pixels[..., 3] = 255 * np.cbrt(np.abs(matrix) / max(np.abs(matrix).max(), RANK_TOLERANCE))
+    file = io.BytesIO()
+    Image.fromarray(pixels.astype(np.uint8)).save(file, "PNG", compress_level=3)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+@template
+def product_chart(halves: bool) -> alt.TopLevelMixin:
+    """Tables: blocks (left, right, top, bottom, picture) and labels (x, y, text), on the unit square.
+
+    With `halves`, the upper rows are named as those that steer and the lower as those that fall.
+    """
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=alt.Scale(domain=[0, 1]), axis=None)
+
+    def y(field: str) -> alt.Y:
+        axis = alt.Axis(
+            values=[0.275, 0.625] if halves else [],
+            labelExpr="datum.value < 0.5 ? 'steers' : 'falls'",
+            labelAngle=-90,
+            labelAlign="center",
+            labelBaseline="bottom",
+            ticks=False,
+            grid=False,
+            title="policy π",
+        )
+        return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[1, 0]), axis=axis)
+
+    blocks = source("blocks").encode(x=x("left"), x2="right:Q", y=y("top"), y2="bottom:Q")
+    return alt.layer(
+        blocks.mark_image(aspect=False, smooth=False, aria=False).encode(url="picture:N"),
+        blocks.mark_rect(filled=False, stroke=GREY, strokeWidth=1),
+        source("labels")
+        .mark_text(lineBreak="\n", baseline="middle")
+        .encode(x=x("x"), y=y("y"), text="text:N"),
+        title="Orange: f is too high. Blue: too low.",
+    )
+
+
+@template
+def spectrum_chart() -> alt.TopLevelMixin:
+    """Tables: spectrum (index, singular_value) and rank (rank, text)."""
+    x = alt.X("index:Q", title="in order of size", axis=alt.Axis(tickCount=4, tickMinStep=1, grid=False))
+    axis = log_axis(values=[ZERO_LEVEL, 1e-8, 1e-4, 1])
+    axis["labelExpr"] = f"datum.value < {RANK_TOLERANCE} ? '0' : {axis['labelExpr']}"
+    y = alt.Y("shown:Q", title=None, scale=alt.Scale(type="log", domain=[ZERO_LEVEL / 5, 300]), axis=axis)
+    edge = source("rank").transform_calculate(index="datum.rank + 0.5").encode(x=x)
+    return alt.layer(
+        source("spectrum")
+        .transform_calculate(
+            shown=f"datum.singular_value > {RANK_TOLERANCE} ? datum.singular_value : {ZERO_LEVEL}"
+        )
+        .mark_point(filled=True, opacity=1)
+        .encode(
+            x=x,
+            y=y,
+            color=alt.when(alt.datum.shown > RANK_TOLERANCE)
+            .then(alt.value(GREEN))
+            .otherwise(alt.value(GREY)),
+            tooltip=["index:Q", alt.Tooltip("singular_value:Q", format=".2e")],
+        ),
+        edge.mark_rule(strokeDash=[5, 4]),
+        edge.mark_text(align="left", dx=6, y=12, fontWeight="bold").encode(text="text:N"),
+        title="Singular values",
+    )
+
+
+@template
+def lock_chart(rank: int, horizon: int) -> alt.TopLevelMixin:
+    """Tables: moves (step, lane, next_step, next_lane, move), states (step, lane, random_play_chance)
+    and payouts (step, lane, text). Lane number `rank` is the pit."""
+    steps = alt.Axis(values=list(range(horizon)), format="d", grid=False)
+    x = alt.X("step:Q", title="step h", scale=alt.Scale(domain=[-0.2, horizon - 0.8], nice=False), axis=steps)
+    named = [*range(0, rank - (rank > 8), 1 + (rank > 8)), rank]
+    lanes = alt.Axis(
+        values=named, labelExpr=f"datum.value < {rank} ? 'lane ' + datum.value : 'pit'", grid=False
+    )
+    y = alt.Y("lane:Q", title=None, scale=alt.Scale(domain=[rank + 0.5, -0.5], nice=False), axis=lanes)
+    colours = alt.Scale(domain=list(MOVES), range=[BLUE, ORANGE, GREY])
+    legend = top_legend(3, symbolType="stroke", symbolSize=500, symbolOpacity=1, symbolStrokeWidth=3)
+    moves = source("moves").encode(
+        x=x,
+        y=y,
+        x2="next_step:Q",
+        y2="next_lane:Q",
+        stroke=alt.Stroke("move:N", scale=colours, legend=legend),
+    )
+    sizes = alt.Scale(domain=[0, 1], range=[12, 900 if rank <= 8 else 300])
+    return alt.layer(
+        moves.transform_filter(alt.datum.move == MOVES[2]).mark_rule(opacity=0.4, strokeWidth=0.8),
+        moves.transform_filter(alt.datum.move == MOVES[0]).mark_rule(opacity=0.8),
+        moves.transform_filter(alt.datum.move == MOVES[1]).mark_rule(strokeWidth=4),
+        source("states")
+        .mark_circle(color=INK, opacity=0.9)
+        .encode(
+            x=x,
+            y=y,
+            size=alt.Size("random_play_chance:Q", scale=sizes, legend=None),
+            tooltip=[alt.Tooltip("random_play_chance:Q", title="random play is here", format=".2%")],
+        ),
+        source("payouts").mark_text(align="left", dx=22, baseline="middle").encode(x=x, y=y, text="text:N"),
+        title="A dot's area: how often random play is there",
+    )

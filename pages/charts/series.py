@@ -1,0 +1,93 @@
+"""Named lines against episodes or a size, as the exploration pages draw them."""
+
+from typing import Any, NamedTuple
+
+import altair as alt
+
+from pages.charts.common import log_axis, source
+from pages.charts.figure import template
+
+SOLID, DASHED, DOTTED = (1, 0), (8, 4), (2, 3)
+DASHES = (SOLID, DASHED, DOTTED, (10, 3, 2, 3), (14, 4), (4, 4))
+PANEL_HEIGHT = 355
+"""Leaves room in 720 pixels for a row of views above the controls."""
+
+
+class Series(NamedTuple):
+    name: str
+    colour: str
+    dash: tuple[int, ...] = SOLID
+
+
+class Scale(NamedTuple):
+    """An axis. `field` is its column, and `ticks`, if given, are also its ends."""
+
+    field: str
+    title: str | None
+    log: bool = False
+    ticks: tuple[float, ...] = ()
+
+
+def top_legend(columns: int, **options: Any) -> alt.Legend:
+    """A legend above the plot, which takes fewer columns on a phone."""
+    fitted = alt.ExprRef(f"windowSize()[0] < 640 ? {1 + (columns > 1)} : {columns}")
+    look: dict[str, Any] = {"title": None, "orient": "top", "labelLimit": 260, "offset": 6, "rowPadding": 0}
+    return alt.Legend(columns=fitted, **look | options)
+
+
+def _encoding(scale: Scale) -> dict[str, Any]:
+    label = "format(datum.value, ',')"
+    if scale.ticks:
+        axis = alt.Axis(values=list(scale.ticks), labelExpr=label, labelSeparation=2)
+    else:
+        axis = log_axis(tickCount=4, grid=False) if scale.log else alt.Axis(tickCount=4, labelExpr=label)
+    return {
+        "shorthand": f"{scale.field}:Q",
+        "title": scale.title,
+        "scale": alt.Scale(
+            type="log" if scale.log else "linear",
+            nice=not (scale.log or scale.ticks),
+            domain=[scale.ticks[0], scale.ticks[-1]] if scale.ticks else alt.Undefined,
+        ),
+        "axis": axis,
+    }
+
+
+@template
+def series_chart(
+    series: tuple[Series, ...],
+    x: Scale,
+    y: Scale,
+    *,
+    columns: int = 1,
+    listed: tuple[str, ...] = (),
+    bands: bool = False,
+    points: bool = False,
+) -> alt.LayerChart:
+    """Tables: lines (series, x's field, y's field; low and high for `bands`) and here (x's field).
+
+    The legend has `columns` columns. If `listed` is given, it names only those series.
+    """
+    names = [one.name for one in series]
+    legend = top_legend(
+        columns, symbolType="stroke", symbolSize=600, symbolOpacity=1, values=list(listed or names)
+    )
+    colour = alt.Color(
+        "series:N", scale=alt.Scale(domain=names, range=[one.colour for one in series]), legend=legend
+    )
+    dashes = alt.Scale(domain=names, range=[list(one.dash) for one in series])
+    across, up = alt.X(**_encoding(x)), alt.Y(**_encoding(y))
+    lines = source("lines").encode(x=across, y=up, color=colour)
+    layers = [
+        lines.mark_line(clip=True, strokeJoin="round").encode(
+            strokeDash=alt.StrokeDash("series:N", scale=dashes, legend=legend)
+        ),
+        source("here").mark_rule(opacity=0.5).encode(x=across),
+    ]
+    if bands:
+        low = alt.Y(**_encoding(y._replace(field="low")))
+        layers.append(lines.mark_area(opacity=0.14, clip=True).encode(y=low, y2="high:Q"))
+    if points:
+        tooltip = ["series:N", f"{x.field}:Q", alt.Tooltip(f"{y.field}:Q", format=".3~r")]
+        layers.append(lines.mark_circle(size=60, opacity=1).encode(tooltip=tooltip))
+    return alt.LayerChart(layer=layers)

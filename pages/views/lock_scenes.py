@@ -1,0 +1,219 @@
+"""Global optimism on the lock, seen in four ways at one episode."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from core.episodic.arrays import TIE
+from core.episodic.potential import Argument, regret_argument
+from core.episodic.trace import Trace, optimism_by_lane, pessimistic_share
+from pages.charts.common import BLUE, GREEN, GREY, ORANGE, PINK, RED
+from pages.charts.optimism import PARTS, SIDES, STANDINGS, set_chart, sides_chart, waterfall_chart
+from pages.charts.series import DASHED, DOTTED, Scale, Series
+from pages.settings import lock as settings
+from pages.settings.kinds import Values
+from pages.settings.lock import EPISODE, EPISODES
+from pages.text import number, percent
+from pages.views.series import EPISODE_AXIS, Scene, series_figure
+
+
+def _moment(run: Trace, values: Values) -> tuple[int, int, float]:
+    """The episode shown, its round, and the share of the run that is done."""
+    episode = min(values[EPISODE], int(run.edges[-1]))
+    return episode, run.round_of(episode), run.edges[-1] / values[EPISODES]
+
+
+def _short(value: float, places: int = 3) -> str:
+    return f"{round(value, places) + 0.0:g}".replace("-", "−")
+
+
+def _belief(run: Trace, index: int) -> str:
+    lock = run.lock
+    codebook, table = divmod(index, len(lock.payouts))
+    paid = lock.payouts[table]
+    where = f"lane {paid.argmax()}" if table < 2 * lock.rank else "every lane"
+    truth = "true" if codebook == lock.true_codebook else "wrong"
+    return f"codebook {codebook} ({truth}); {where} pays {_short(paid.max())}"
+
+
+def departures(run: Trace, values: Values) -> pd.DataFrame:
+    """Why each hypothesis that is out of the set left it, the latest first."""
+    _, now, _ = _moment(run, values)
+    rows = [
+        (
+            _belief(run, index),
+            run.edges[since],
+            run.worst_step[since, index],
+            round(run.excess[since, index], 2),
+        )
+        for index, since in enumerate(run.departures(now))
+        if since >= 0
+    ]
+    columns = ["It believes", "Left after episode", "Misfit at step", "Excess loss then"]
+    return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
+
+
+def _grid(run: Trace, now: int) -> pd.DataFrame:
+    rows = []
+    for index, since in enumerate(run.departures(now)):
+        standing, mark, story = STANDINGS[1], "", _belief(run, index)
+        if since >= 0:
+            standing, mark = STANDINGS[2], str(run.worst_step[since, index])
+            story += f". Left after episode {run.edges[since]:,}: its excess loss at step {mark} passed β²."
+        if index == run.played[now]:
+            standing = STANDINGS[0]
+        if index == run.lock.optimal_index:
+            mark = "Q*" if run.lock.rank <= 8 else "★"
+        rows.append((*divmod(index, len(run.lock.payouts)), standing, mark, story))
+    return pd.DataFrame(rows, columns=["codebook", "table", "standing", "mark", "story"])
+
+
+def _promise_labels(run: Trace) -> tuple[str, ...]:
+    """Every table's promise or, where that would crowd the axis, one for each group of equals."""
+    rank = run.lock.rank
+    shown = range(2 * rank + 2) if rank <= 4 else (rank // 2, rank + rank // 2, 2 * rank + 1)
+    return tuple(_short(run.promises[table], 2) if table in shown else "" for table in range(2 * rank + 2))
+
+
+def confidence_set(run: Trace, values: Values) -> Scene:
+    episode, now, progress = _moment(run, values)
+    played, star, members = run.played[now], run.lock.optimal_index, run.members
+    starts = run.edges[:-1] + 1
+    losses = series_figure(
+        {
+            Series("played", ORANGE): (starts, run.excess[:, played]),
+            Series("Q*", GREEN): (starts, run.excess[:, star]),
+            Series("β²", GREY, DASHED): (starts[[0, -1]], run.beta_squared),
+        },
+        EPISODE_AXIS,
+        Scale(
+            "excess_loss",
+            "loss above the best fit",
+            ticks=(0, *(round(k * run.beta_squared, 2) for k in (1, 2))),
+        ),
+        here=[episode],
+        columns=3,
+    )
+    size, exits = members[now].sum(), np.flatnonzero(~members[: now + 1, star])
+    choice = f"The boldest, which is played, promises {_short(run.promises[played])}."
+    if not size:
+        choice = "The set is empty, so the least bad fit is played."
+    if not members[now, star]:
+        truth = rf"**Q\* is out** since episode {run.edges[run.departures(now)[star]]:,}: noise beat β²."
+    elif len(exits):
+        truth = rf"**Q\* is back in**, after leaving at episode {run.edges[exits[0]]:,}."
+    elif played == star:
+        truth = r"**It is Q\* itself.**"
+    else:
+        truth = rf"**Q\* is in**, so that is at least the best return, {_short(run.lock.best_return)}."
+    return Scene(
+        {
+            "confidence set": set_chart(_promise_labels(run)).fill(hypotheses=_grid(run, now)),
+            "excess loss": losses,
+        },
+        f"At episode {episode:,}, **{size} of {len(run.promises)}** hypotheses fit the data to within "
+        f"β² = {number(run.beta_squared)} at every step (measured). {choice} {truth}",
+        progress,
+        (3, 2),
+    )
+
+
+def decomposition(run: Trace, values: Values) -> Scene:
+    episode, now, progress = _moment(run, values)
+    promise, errors, best = run.promises[run.played[now]], run.errors[run.played[now]], run.lock.best_return
+    earned, levels = best - run.regrets[now], promise - np.append(0, errors.cumsum())
+    bars = [
+        ("promise", 0, promise, PARTS[0], _short(promise)),
+        *((f"h = {h}", *levels[h : h + 2], PARTS[1], _short(error)) for h, error in enumerate(errors)),
+        ("earns", 0, earned, PARTS[0], _short(earned)),
+    ]
+    figure = waterfall_chart().fill(
+        bars=pd.DataFrame(bars, columns=["name", "start", "end", "part", "text"]),
+        best=pd.DataFrame({"value": [best], "text": [f"J* = {_short(best)}"]}),
+    )
+    if promise >= best - TIE:
+        moral = (
+            rf"It promised at least the best return J\*, so its regret, **{_short(run.regrets[now])}**, is "
+            "at most that sum."
+        )
+    else:
+        moral = (
+            r"It promised less than the best return J\*, so the sum does not bound its regret, "
+            f"**{_short(run.regrets[now])}**."
+        )
+    return Scene(
+        {"regret decomposition": figure},
+        f"The hypothesis f played at episode {episode:,} promises {_short(promise)} and earns "
+        f"{_short(earned)}. Its Bellman errors sum to the difference, **{_short(errors.sum())}** (exact). "
+        f"{moral}",
+        progress,
+    )
+
+
+def local_or_global(run: Trace, values: Values) -> Scene:
+    episode, now, progress = _moment(run, values)
+    played = int(run.played[now])
+    excess, share = optimism_by_lane(run.lock, played), pessimistic_share(run.lock, played)
+    cells = [
+        (step, lane, value, SIDES[1 - int(np.sign(value))], "+" * bool(value > 0) + _short(value, 2))
+        for (step, lane), value in np.ndenumerate(excess)
+    ]
+    table = pd.DataFrame(cells, columns=["step", "lane", "difference", "side", "text"])
+    at_start = r"at least Q\* at the start: **globally optimistic**, which is all the proof needs"
+    if excess[0, 0] < 0:
+        at_start = r"below Q\* at the start: **not globally optimistic**"
+    elsewhere = r"It is nowhere below Q\*, so it is **locally optimistic** too."
+    if share:
+        elsewhere = (
+            rf"It is below Q\* for **{percent(share)}** of steps, observations and actions: **not locally "
+            "optimistic**."
+        )
+    return Scene(
+        {"local and global optimism": sides_chart(run.lock.rank <= 8).fill(cells=table)},
+        f"The f played at episode {episode:,} is {at_start}. {elsewhere}",
+        progress,
+    )
+
+
+@lru_cache(maxsize=16)
+def argument(run: Trace, step: int) -> Argument:
+    return regret_argument(run, step=step)
+
+
+def two_norms(run: Trace, values: Values) -> Scene:
+    episode, _, progress = _moment(run, values)
+    found, t = argument(run, settings.step(values)), episode - 1
+    shown = np.unique([*run.edges[:-1], run.edges[-1] - 1, t])
+    panels = {
+        "two norms": {
+            Series("‖v‖: f's past misfit", PINK): found.misfit[shown],
+            Series("‖w‖: how new π is", BLUE): found.novelty[shown],
+            Series("√(λV² + 4β²)", GREY, DASHED): found.misfit_scale,
+        },
+        "their product": {
+            Series("‖w‖ · ‖v‖", GREEN): found.product[shown],
+            Series("|Bellman error|", RED, DOTTED): np.abs(found.errors[shown]),
+        },
+        "potential": {
+            Series("proved bound", GREY, DASHED): found.bound[shown],
+            Series("potential: Σ min(1, ‖w‖²)", BLUE): found.potential[shown],
+        },
+    }
+    figures = {
+        name: series_figure(
+            {series: (shown + 1, y) for series, y in lines.items()},
+            EPISODE_AXIS,
+            Scale("value", None),
+            here=[episode],
+        )
+        for name, lines in panels.items()
+    }
+    return Scene(
+        figures,
+        f"At episode {episode:,} the error, **{_short(abs(found.errors[t]))}**, is at most ‖w‖·‖v‖ = "
+        f"{number(found.novelty[t], 2)} × {number(found.misfit[t], 2)}. Policies can't stay new for long: in "
+        f"{found.dimension} dimensions (the Q-type rank) the potential is **{number(found.potential[t])}** "
+        f"(measured; proved at most {number(found.bound[t])}).",
+        progress,
+    )

@@ -1,0 +1,198 @@
+"""The Regret page: learners over time, against the lock's two sizes, and in the worst case."""
+
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.episodic import studies
+from core.episodic.arrays import Floats
+from core.episodic.learners import LEARNERS as ALL_LEARNERS
+from core.episodic.lock import Lock
+from core.episodic.studies import Study
+from pages.charts.common import BLUE, COLOURS, GREY, RED
+from pages.charts.figure import Figure
+from pages.charts.series import DASHED, DASHES, DOTTED, Scale, Series
+from pages.jobs.queue import Task
+from pages.settings import lock as settings
+from pages.settings.kinds import Values, log_stops
+from pages.settings.lock import EPISODES, LEARNERS, REGRET_VIEW, RUN_SEED, SEEDS
+from pages.text import number, plain
+from pages.views.series import Line, Scene, series_figure
+
+OPTIMIST = "global_optimism"
+SERIES = {
+    name: Series(entry.label, colour, dash)
+    for (name, entry), colour, dash in zip(ALL_LEARNERS.items(), cycle(COLOURS), cycle(DASHES))
+}
+SMALLEST_SHOWN = 0.1
+"""A regret of zero is drawn here on a log axis."""
+WAITING = "The first runs are under way."
+
+
+def _study(
+    locks: tuple[Lock, ...], learners: tuple[str, ...], episodes: int, seeds: int, seed: int
+) -> Iterator[Study]:
+    return studies.study(locks, learners, episodes=episodes, seeds=seeds, seed=seed)
+
+
+def task(values: Values) -> Task[Study]:
+    lock, learners = settings.lock(values), values[LEARNERS]
+    locks: tuple[Lock, ...] = (lock,)
+    if values[REGRET_VIEW] == "scaling":
+        locks = studies.across_ranks(lock) + studies.across_observations(lock)
+    elif values[REGRET_VIEW] == "gaps":
+        locks, learners = studies.across_gaps(lock), (OPTIMIST,)
+    cost = studies.study_cost(locks, learners, episodes=values[EPISODES], seeds=values[SEEDS])
+    return Task(_study, (locks, learners, values[EPISODES], values[SEEDS], values[RUN_SEED]), cost)
+
+
+def _runs(count: int) -> str:
+    return f"measured, mean of {count} runs" if count > 1 else "measured, 1 run"
+
+
+def finals(study: Study) -> pd.DataFrame:
+    """Each learner's total regret on each lock."""
+    rows = [
+        (
+            SERIES[name].name,
+            lock.rank,
+            lock.observations,
+            lock.gap,
+            len(ends),
+            ends.mean(),
+            ends.min(),
+            ends.max(),
+        )
+        for name in study.learners
+        for lock in study.locks
+        if len(ends := study.curves(name, lock)[:, -1])
+    ]
+    columns = ["Learner", "Lanes d", "Observations S", "Gap", "Runs", "Mean regret", "Least", "Most"]
+    return pd.DataFrame(rows, columns=columns).round({"Gap": 3} | dict.fromkeys(columns[-3:], 1))
+
+
+def over_time(study: Study, values: Values) -> Scene:
+    runs = {name: study.curves(name) for name in study.learners}
+    lines: dict[Series, Line] = {SERIES[name]: ([],) * 4 for name in runs}
+    totals = {}
+    for name, curves in runs.items():
+        if len(curves):
+            low, mean, high = studies.band(curves)
+            lines[SERIES[name]], totals[name] = (study.edges, mean, low, high), mean[-1]
+    figure = series_figure(
+        lines, Scale("episodes", "episodes played"), Scale("regret", "regret: return lost so far"), columns=5
+    )
+    takeaway = WAITING
+    if len(totals) == len(runs):
+        paid = [
+            f"{plain(SERIES[name].name)} **{number(totals[name])}**"
+            for name in sorted(totals, key=totals.__getitem__)
+        ]
+        takeaway = (
+            f"Return lost in {study.edges[-1]:,} episodes, against always playing best "
+            f"({_runs(min(map(len, runs.values())))}): {', '.join(paid)}."
+        )
+    return Scene({"regret over time": figure}, takeaway, study.progress)
+
+
+def _regret_axis(values: Floats) -> Scale:
+    """A log axis around `values`, with ticks at 1, 3, 10, 30 and so on."""
+    ticks = np.array(log_stops(SMALLEST_SHOWN, 1e5, (1, 3)))
+    first = max(ticks.searchsorted(values.min(initial=10), "right") - 1, 0)
+    last = ticks.searchsorted(values.max(initial=30))
+    return Scale("regret", "total regret", log=True, ticks=tuple(ticks[first : last + 1].tolist()))
+
+
+def _sweep(study: Study, locks: tuple[Lock, ...], x: Scale, listed: tuple[str, ...]) -> Figure:
+    lines: dict[Series, Line] = {}
+    for name in study.learners:
+        ends = {getattr(lock, x.field): study.curves(name, lock)[:, -1] for lock in locks}
+        bands = {size: studies.band(runs) for size, runs in ends.items() if len(runs)}
+        low, mean, high = np.maximum(np.reshape(list(bands.values()), (-1, 3)).T, SMALLEST_SHOWN)
+        lines[SERIES[name]] = list(bands), mean, low, high
+    y = _regret_axis(np.array([run[-1] for run in study.runs]))
+    return series_figure(
+        lines, x, y, columns=3, listed=tuple(SERIES[name].name for name in listed), points=True
+    )
+
+
+def against_sizes(study: Study, values: Values) -> Scene:
+    lock = settings.lock(values)
+    ranks, sizes = studies.across_ranks(lock), studies.across_observations(lock)
+    lanes = Scale("rank", f"lanes d, at S = {lock.observations:,}", log=True, ticks=studies.RANKS)
+    seen = Scale("observations", f"observations S, at d = {lock.rank}", log=True, ticks=studies.SIZES)
+    # One legend runs across both charts.
+    half = (len(study.learners) + 1) // 2
+    figures = {
+        "regret against lanes": _sweep(study, ranks, lanes, study.learners[:half]),
+        "regret against observations": _sweep(study, sizes, seen, study.learners[half:]),
+    }
+    name, takeaway = study.learners[0], WAITING
+    compared = [study.curves(name, one)[:, -1] for one in (ranks[0], ranks[-1], sizes[0], sizes[-1])]
+    if count := min(map(len, compared)):
+        narrow, wide, few, many = (number(runs.mean()) for runs in compared)
+        takeaway = (
+            f"{plain(SERIES[name].name)} pays **{narrow} → {wide}** as the lanes go from {ranks[0].rank} to "
+            f"{ranks[-1].rank}, and **{few} → {many}** as the observations go from "
+            f"{sizes[0].observations:,} to {sizes[-1].observations:,} ({_runs(count)})."
+        )
+    return Scene(figures, takeaway, study.progress)
+
+
+def worst_case(study: Study, values: Values) -> Scene:
+    worst = studies.worst_case(study, OPTIMIST)
+    late = (study.edges >= 10) & (worst > 0)
+    episodes = study.edges[late]
+    lines: dict[Series, Line] = {
+        Series("worst gap", BLUE): (episodes, worst[late]),
+        Series("slope of √T", GREY, DASHED): (
+            episodes,
+            worst[-1] * np.sqrt(episodes / study.edges[-1]),
+        ),
+    }
+    runs = [study.curves(OPTIMIST, lock) for lock in study.locks]
+    widest = runs[0].mean(axis=0) if len(runs[0]) else worst
+    lines[Series(f"gap {study.locks[0].gap:g} alone", RED, DOTTED)] = (
+        episodes,
+        np.maximum(widest[late], SMALLEST_SHOWN),
+    )
+    x, y = Scale("episodes", "episodes T", log=True), _regret_axis(np.append(worst[late], widest[late]))
+
+    by_gap = [
+        (lock.gap, *studies.band(curves[:, -1]))
+        for lock, curves in zip(study.locks, runs, strict=True)
+        if len(curves)
+    ]
+    gaps, low, mean, high = np.array(by_gap).reshape(-1, 4).T
+    figures = {
+        "worst case over time": series_figure(lines, x, y, columns=3),
+        "regret against gap": series_figure(
+            {SERIES[OPTIMIST]: (gaps, mean, low, high)},
+            Scale("gap", "prize gap", log=True, ticks=(0.015, 0.03, 0.06, 0.125, 0.25)),
+            Scale("regret", f"regret at T = {study.edges[-1]:,}"),
+            points=True,
+        ),
+    }
+    takeaway = WAITING
+    if count := min(map(len, runs)):
+        slopes = [f"{max(studies.growth_exponent(study.edges, curve), 0):.2f}" for curve in (worst, widest)]
+        takeaway = (
+            f"A wide gap is soon found, and a narrow one is cheap to miss. The worst of {len(runs)} gaps "
+            f"grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.locks[0].gap:g} alone as "
+            f"**{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
+        )
+    return Scene(figures, takeaway, study.progress, (3, 2))
+
+
+SCENES: dict[str, Callable[[Study, Values], Scene]] = {
+    "curves": over_time,
+    "scaling": against_sizes,
+    "gaps": worst_case,
+}
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    return [task(values)]
