@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,9 @@ from ..checks import check_integer, check_real
 from .barron import Neurons
 from .rewards import Curves, Harbours, waves
 from .states import Array, as_states
+
+if TYPE_CHECKING:
+    from .table import TableSource
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,19 @@ class Problem:
     def harbours(cls, *, gamma: float = 0.9, dt: float = 0.1) -> "Problem":
         """A boat on a square sea, with a harbour at each corner."""
         return cls(Harbours().norms, 2, gamma, dt, source=Harbours())
+
+    @classmethod
+    def from_table(
+        cls, path_or_file: "TableSource", *, state_dim: int = 1, gamma: float = 0.9, dt: float = 0.1
+    ) -> "Problem":
+        """Rewards from a CSV file or a DataFrame: a state column on [0, 1], then a column for each action.
+
+        Straight lines join the rows. A ValueError gives a mistake's row, its column and the cure.
+        """
+        from .table import read_table  # It loads pandas, which nothing else here needs.
+
+        table = read_table(path_or_file)
+        return cls(table.norms, state_dim, gamma, dt, source=table)
 
     @property
     def _family(self) -> Curves | Harbours:

@@ -1,0 +1,138 @@
+"""The editor of a visitor's own rewards: type them into a grid, paste them or upload them."""
+
+import io
+from collections.abc import Callable
+from functools import lru_cache, partial
+from string import ascii_uppercase
+
+import pandas as pd
+import streamlit as st
+
+from core.continuous.rewards import Curves
+from core.continuous.sheet import STATE, Row
+from core.continuous.table import MAX_ROWS, from_rows, read_table, to_frame
+from pages.exports import csv_bytes
+from pages.settings.paper import SCENARIO, TABLE
+from pages.text import plain
+from pages.ui import state
+
+TEMPLATE = Curves(
+    ("left", "stay", "right"),
+    (0.0, 0.25, 0.5, 0.75, 1.0),
+    ((0.6, 0.5, 0.0, -0.3, -0.4), (0.0, 0.2, 0.7, 0.2, 0.0), (-0.5, -0.4, 0.0, 0.6, 1.0)),
+)
+SPARE_COLUMNS = 2
+FAULT, PASTED, UPLOADED = "own rewards fault", "own rewards text", "own rewards file"
+
+
+def _use(read: Callable[[], Curves]) -> None:
+    """Store the table. If it is refused, store only why."""
+    try:
+        table = read()
+        if len(table.names) not in TABLE.counts:
+            raise ValueError(
+                f"The table has {len(table.names):,} actions, and the app takes {TABLE.counts[0]} to "
+                f"{TABLE.counts[-1]}. Delete some columns."
+            )
+    except ValueError as error:
+        st.session_state[FAULT] = str(error)
+    else:
+        state.put(TABLE, table)
+        state.put(SCENARIO, "table")
+
+
+def _use_pasted() -> None:
+    _use(partial(read_table, io.StringIO(st.session_state[PASTED])))
+
+
+def _use_uploaded() -> None:
+    if file := st.session_state[UPLOADED]:
+        _use(partial(read_table, io.BytesIO(file.getvalue())))
+
+
+@lru_cache(maxsize=4)
+def _grid(table: Curves) -> pd.DataFrame:
+    """Text cells, as in a spreadsheet. With the names in row 1, they can be edited too."""
+    width = 1 + min(len(table.names) + SPARE_COLUMNS, TABLE.counts[-1])
+    numbers = zip(table.knots, *table.columns, strict=True)
+    rows = [[STATE, *table.names], *([repr(value).removesuffix(".0") for value in row] for row in numbers)]
+    return pd.DataFrame(
+        [row + [""] * (width - len(row)) for row in rows],
+        index=pd.RangeIndex(1, len(rows) + 1),
+        columns=list(ascii_uppercase[:width]),
+    )
+
+
+def _edit(table: Curves) -> None:
+    with st.form("own rewards grid", border=False):
+        grid = st.data_editor(
+            _grid(table),
+            key=f"own rewards grid {hash(table)}",
+            num_rows="dynamic",
+            hide_index=False,
+            placeholder="",
+        )
+        st.caption("Row 1 names the columns. To add an action, fill an empty one; to drop one, clear it.")
+        if st.form_submit_button("Use this table", type="primary"):
+            rows = [Row.of(number, cells) for number, *cells in grid.fillna("").itertuples()]
+            _use(partial(from_rows, rows))
+            st.rerun()
+
+
+def _paste() -> None:
+    with st.form("own rewards paste", border=False):
+        st.text_area(
+            "Cells from a spreadsheet, or CSV, with the header",
+            key=PASTED,
+            height=220,
+            placeholder=to_frame(TEMPLATE).to_csv(index=False),
+        )
+        st.form_submit_button("Use the pasted table", type="primary", on_click=_use_pasted)
+
+
+def _upload() -> None:
+    label = f"A CSV file of up to {MAX_ROWS:,} rows"
+    st.file_uploader(label, ["csv", "tsv", "txt"], key=UPLOADED, on_change=_use_uploaded)
+
+
+def _download(label: str, table: Curves, name: str) -> None:
+    st.download_button(label, lambda: csv_bytes(to_frame(table)), name, "text/csv", on_click="ignore")
+
+
+def _summary(table: Curves | None) -> None:
+    if table:
+        st.dataframe(
+            {"Action": table.names, "Barron norm (exact)": [f"{norm:,.6g}" for norm in table.norms]},
+            hide_index=True,
+        )
+        if TABLE.write(table):
+            st.markdown("This table travels in the link: share it, or reload, and it is still there.")
+        else:
+            st.warning("This table is too large to travel in the link, so a reload loses it. Keep its file.")
+    else:
+        st.info("No table is in use yet, so the waves stand in. The grid holds an example to start from.")
+    with st.container(horizontal=True):
+        _download("Download a template", TEMPLATE, "rewards_template.csv")
+        if table:
+            _download("Download this table", table, "rewards.csv")
+
+
+def editor() -> None:
+    table = state.values()[TABLE]
+    st.subheader("Your own rewards", anchor=False)
+    st.markdown(
+        f"A column of states from 0 to 1, then rewards from −1 to 1 for each of {TABLE.counts[0]} to "
+        f"{TABLE.counts[-1]} actions. Straight lines join the rows."
+    )
+    entry, summary = st.columns([3, 2], gap="medium")
+    edit, paste, upload = entry.tabs(["Edit", "Paste", "Upload"])
+    with edit:
+        _edit(table or TEMPLATE)
+    with paste:
+        _paste()
+    with upload:
+        _upload()
+    with summary:
+        if fault := st.session_state.pop(FAULT, None):
+            st.error(f"{plain(fault)} The rewards are as they were.")
+        _summary(table)
