@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,7 @@ QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 IDLE = """() =>
     document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('h1')
+    && document.querySelector('h1, [data-testid=stException]')
     && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton]')
     && [...document.querySelectorAll('[data-testid=stVegaLiteChart]')]
         .every(chart => !chart.offsetParent || chart.querySelector('svg, canvas'))
@@ -82,6 +82,11 @@ def serve(
     flags = (f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true")
     with listening((*command, *flags), port, cwd=cwd, env=env) as server:
         yield server
+
+
+def serve_baseline(name: str) -> AbstractContextManager[Server]:
+    command = (*STREAMLIT, f"{name}.py", "--browser.gatherUsageStats=false")
+    return serve(command, cwd=ROOT / "benchmarks" / "baselines")
 
 
 def find_chromium() -> str | None:

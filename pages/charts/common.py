@@ -54,4 +54,5 @@ def log_axis(**options: Any) -> alt.Axis:
         f"abs({exact} - {power}) > 1e-6 ? '' : {power} >= -2 && {power} <= 3 ? format(datum.value, '~g') : "
         f"'10' + ({power} < 0 ? '⁻' : '') + {tens} + {_superscript(f'abs({power}) % 10')}"
     )
-    return alt.Axis(**{"labelExpr": label, "tickCount": 6} | options)
+    options.setdefault("tickCount", 6)
+    return alt.Axis(labelExpr=label, **options)

@@ -40,12 +40,18 @@ def _strips(names: tuple[str, ...], labels: tuple[str, ...]) -> list[alt.Chart]:
 
 @template
 def action_curves(
-    names: tuple[str, ...], state_dim: int, *, title: str, value: str, policies: tuple[str, ...] = ()
-) -> alt.LayerChart:
+    names: tuple[str, ...],
+    state_dim: int,
+    *,
+    title: str,
+    value: str,
+    policies: tuple[str, ...] = (),
+    notes: bool = False,
+) -> alt.TopLevelMixin:
     """Each action's `line` as a thin line, over its `band` as a wide pale one.
 
     Tables: curves (state, action, line, band, marked), and policies (policy, state, until, action)
-    with one strip for each label in `policies`.
+    with one strip for each label in `policies`. With `notes`, a `note` column labels the markers.
     """
     x = state_axis(state_dim, offset=len(policies) * STRIP + 4 if policies else 0)
     curves = source("curves").encode(x=x, color=action_colour(names))
@@ -56,6 +62,15 @@ def action_curves(
         curves.transform_filter("datum.marked")
         .mark_point(filled=True, opacity=1, size=110)
         .encode(y=y, shape=action_marker(names)),
+        *(
+            [
+                curves.transform_filter("datum.note")
+                .mark_text(dy=-15, fontWeight="bold")
+                .encode(y=y, text="note:N")
+            ]
+            if notes
+            else []
+        ),
         *_strips(names, policies),
         title=alt.Title(title, limit=alt.ExprRef("width + 100")),
     )

@@ -10,7 +10,7 @@ KINDS = ("measured", "proved bound")
 
 
 @template
-def gap_chart() -> alt.LayerChart:
+def gap_chart() -> alt.TopLevelMixin:
     """Tables: gaps (dt, gap, hold, kind) and here (dt)."""
     x = alt.X("dt:Q", title="step size Δt", scale=alt.Scale(type="log"), axis=log_axis())
     legend = alt.Legend(title=None, orient="top")
@@ -32,7 +32,7 @@ def gap_chart() -> alt.LayerChart:
 
 
 @template
-def flow_chart(names: tuple[str, ...], coordinate: str) -> alt.LayerChart:
+def flow_chart(names: tuple[str, ...], coordinate: str) -> alt.TopLevelMixin:
     """Tables: paths and steps (time, state, action), and halves, the same after each half step."""
     position = {
         "x": alt.X("time:Q", title="time t", axis=alt.Axis(tickCount=5)),

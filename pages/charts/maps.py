@@ -8,17 +8,18 @@ from pages.charts.figure import INK, template
 PICK = "pick"
 
 
-def _side(field: str, title: str) -> dict[str, object]:
+def square_axes() -> tuple[alt.X, alt.Y]:
     axis = alt.Axis(
         values=[0, 1], format="d", grid=False, titlePadding=-12, labelPadding=12, labelFlush=False
     )
-    return {"shorthand": f"{field}:Q", "title": title, "scale": alt.Scale(domain=[0, 1]), "axis": axis}
+    unit = alt.Scale(domain=[0, 1])
+    return alt.X("s1:Q", title="s₁", scale=unit, axis=axis), alt.Y("s2:Q", title="s₂", scale=unit, axis=axis)
 
 
 @template
-def policy_map(names: tuple[str, ...], *, title: str) -> alt.LayerChart:
+def policy_map(names: tuple[str, ...], *, title: str) -> alt.TopLevelMixin:
     """Tables: regions (s1, s1_end, s2, s2_end, action), homes (s1, s2, action), boat (time, s1, s2)."""
-    x, y = alt.X(**_side("s1", "s₁")), alt.Y(**_side("s2", "s₂"))  # type: ignore[arg-type]
+    x, y = square_axes()
     colour = action_colour(names, legend=False)
     boat = source("boat").encode(x=x, y=y)
     spots = (
@@ -39,9 +40,9 @@ def policy_map(names: tuple[str, ...], *, title: str) -> alt.LayerChart:
             source("homes")
             .transform_filter(f"datum.s1 {test} 0.5")
             .transform_calculate(s2="clamp(datum.s2, 0.05, 0.95)")
-            .mark_text(align=align, dx=dx, limit=130)
+            .mark_text(align="left" if dx > 0 else "right", dx=dx, limit=130)
             .encode(x=x, y=y, text="action:N")
-            for test, align, dx in (("<=", "left", 14), (">", "right", -14))
+            for test, dx in (("<=", 14), (">", -14))
         ),
         boat.mark_line(color=INK, strokeWidth=2.5).encode(order="time:Q"),
         boat.transform_filter("datum.time == 0").mark_text(text="⛵", fontSize=22),

@@ -34,6 +34,6 @@ def check_budget(cost: Cost) -> None:
     for need, limit, unit in ((cost.megabytes, budget.megabytes, "MB"), (cost.seconds, budget.seconds, "s")):
         if need > limit:
             raise ValueError(
-                f"This would take about {number(need)} {unit}, and this server allows {number(limit)} {unit}. "
-                f"Lower {cost.lower}."
+                f"This would take about {number(need)} {unit}, and this server allows "
+                f"{number(limit)} {unit}. Lower {cost.lower}."
             )

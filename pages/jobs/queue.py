@@ -19,6 +19,7 @@ from pages.jobs.results import Results, footprint
 T = TypeVar("T")
 State = Literal["waiting", "running", "done", "failed", "stopped"]
 
+LOG = logging.getLogger(__name__)
 SHORT_SECONDS = 2.5
 """A job estimated at more than this is long."""
 
@@ -55,7 +56,7 @@ class JobQueue:
         self._worker: threading.Thread | None = None
 
     def follow(self, visitor: Hashable, kind: str, task: Task[T]) -> Job[T]:
-        """Start or join `task`, in place of the visitor's last job of this kind. Call again to keep waiting."""
+        """Start or join `task`, in place of the visitor's last of this kind. Call again to keep waiting."""
         with self._changed:
             self._waiters.pop((visitor, kind), None)
             if job := self._results.get(task):
@@ -132,6 +133,7 @@ class JobQueue:
 
     @staticmethod
     def _steps(task: Task[T]) -> Iterator[T]:
+        LOG.info("Starting %s", task.steps)
         yield from task.steps(*task.args)
 
     def _take_turn(self, job: Job[T], generator: Iterator[T]) -> None:
@@ -150,7 +152,7 @@ class JobQueue:
                         return
             size = footprint(job.result)
         except Exception as error:
-            logging.getLogger(__name__).exception("A job failed")
+            LOG.exception("A job failed")
             job.error = str(error) or type(error).__name__
             with self._changed:
                 self._end(job, "failed")

@@ -48,8 +48,8 @@ class Plan:
 
     def values_at(self, number: int, *, revealed: bool = False) -> Values:
         """The settings that show a step, counted from 1, in lecture mode."""
-        place = {PRESENT: True, LECTURE: self.name, STEP: number, REVEALED: revealed}
-        return Values({**self.steps[number - 1].values.changed, **place})
+        values = self.steps[number - 1].values.having(PRESENT, True).having(LECTURE, self.name)
+        return values.having(STEP, number).having(REVEALED, revealed)
 
 
 def _check_fields(

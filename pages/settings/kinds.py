@@ -60,7 +60,7 @@ class Number(Setting[N]):
         value, fault = _read_number(text, self.stops[0], self.stops[-1], self.default)
         if isinstance(self.default, int):
             return round(value), fault or (None if value == round(value) else "must be a whole number")
-        return cast(N, float(value)), fault
+        return float(value), fault
 
     def write(self, value: N) -> str:
         return _write_number(value)

@@ -103,6 +103,8 @@ LEAF_WIDTH = Number(
     doublings(4, 4096),
     help="Neurons drawn for each reward in the proof's network. It needs far more than training does.",
 )
+ACTION = Number("action", "Action", 16, range(1, ACTION_COUNTS[-1] + 1))
+"""The reward in focus, counted from 1. Past the action count it means the last."""
 START_X = Number("start_x", "Boat starts at s₁", 0.2, tuple(step / 20 for step in range(21)))
 START_Y = Number("start_y", "Boat starts at s₂", 0.2, START_X.stops)
 HOLD = Choice(
@@ -116,7 +118,7 @@ ANCHOR_DT = Number("anchor_dt", "The Δt at which the horizon is held", Problem.
 
 SETTINGS = (
     *(SCENARIO, NORMS, WIDTH, DT, GAMMA, STATE_DIM, SAMPLES, PENALTY, METHOD, LEARNING_RATE, SEED),
-    *(LEAF_WIDTH, START_X, START_Y, HOLD, ANCHOR_DT, TABLE),
+    *(LEAF_WIDTH, ACTION, START_X, START_Y, HOLD, ANCHOR_DT, TABLE),
 )
 
 

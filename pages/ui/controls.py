@@ -1,8 +1,9 @@
 """Widgets for settings. Each shows the stored value, and stores a change before the page reruns."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
 
@@ -43,7 +44,8 @@ def slider(
 
     `marks` adds named stops.
     """
-    stops, names = stops or setting.stops, marks or {}
+    stops = stops or setting.stops
+    names: Mapping[N, str] = marks or {}
     value = min(max(state.values()[setting], stops[0]), stops[-1])
     label, wiring = label or setting.label, _wired(setting, value)
     if isinstance(stops, range) and len(stops) > LONGEST_SLIDER:
@@ -51,11 +53,12 @@ def slider(
     elif isinstance(stops, range) and len(stops) > 1:
         st.slider(label, stops[0], stops[-1], value, step=stops.step, **wiring)
     else:
-        options = sorted({*stops, *names, value})
+        options = sorted({value}.union(stops, names))
         st.select_slider(
             label,
             options * 2 if len(options) == 1 else options,
-            value,
+            # Streamlit takes floats within 5e-12 for equal, which would show λ = 1e-14 as 0.
+            cast(N, Fraction(value)),
             format_func=lambda stop: (
                 names.get(stop) or (setting.show if stop in stops else setting.write)(stop)
             ),

@@ -25,9 +25,10 @@ def _set_norm(action: int, norm: float) -> None:
         state.put(NORMS, (*norms[:action], norm, *norms[action + 1 :]))
 
 
-def norm_slider(action: int, label: str) -> None:
+def norm_slider(action: int, label: str, *, name: str = "norm") -> None:
+    """`name` tells a page's own slider from the sidebar's."""
     norm = state.values()[NORMS][action]
-    wiring = controls.bound(f"norm{action}", norm, partial(_set_norm, action))
+    wiring = controls.bound(f"{name}{action}", norm, partial(_set_norm, action))
     st.slider(label, NORMS.low, NORMS.high, norm, step=0.1, format="%g", **wiring)
 
 
@@ -52,7 +53,7 @@ def _paper_controls(own: Collection[Setting[Any]]) -> None:
     if not waves:
         norms = ", ".join(map(number, paper.problem(values).norms))
         st.caption(f"These rewards fix the actions and their Barron norms: {norms}.")
-    elif NORMS not in own:
+    else:
         with st.container(horizontal=True, key="norms"):
             for action in range(len(values[NORMS])):
                 norm_slider(action, f"Barron norm a{action + 1}")

@@ -1,6 +1,6 @@
 """Action values on the diagonal of the cube, as the figure that most of the paper's pages open on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -42,11 +42,12 @@ def curves_figure(
     value: str,
     policies: Mapping[str, Array] | None = None,
     z: Array | None = None,
+    notes: Sequence[str] = (),
 ) -> Figure:
     """`line` over `band`, with a greedy policy's strip for each of `policies`.
 
     All are (states, actions), at `line_states` or at the diagonal's points `z`. The title should
-    say what the lines and the bands are.
+    say what the lines and the bands are. `notes` label the actions' markers.
     """
     z = np.linspace(0.0, 1.0, POINTS) if z is None else z
     names = np.array(problem.names)
@@ -63,9 +64,16 @@ def curves_figure(
             }
         )
     }
+    if notes:
+        tables["curves"]["note"] = np.where(marked, np.array(notes)[:, None], "").ravel()
     if policies:
         tables["policies"] = _strips(names, z, policies)
     chart = action_curves(
-        problem.names, problem.state_dim, title=title, value=value, policies=tuple(policies or ())
+        problem.names,
+        problem.state_dim,
+        title=title,
+        value=value,
+        policies=tuple(policies or ()),
+        notes=bool(notes),
     )
     return chart.fill(**tables)

@@ -71,13 +71,15 @@ def takeaway(problem: Problem, hold: str) -> str:
     found, scale = gap(problem), 1 - problem.gamma
     where = "the diagonal" if problem.state_dim > 2 else "states"
     why = {
-        "gamma": "With γ held, the horizon shrinks with Δt, so the gap must close.",
-        "horizon": "With the horizon held, γ rises as Δt falls, so nothing makes the gap close.",
+        "gamma": "With γ held, the horizon shrinks with Δt and the gap closes.",
+        "horizon": "With the horizon held, nothing makes the gap close.",
     }[hold]
+    # Rewards within ±1 already keep the scaled gap under 2γ.
+    vacuous = ", which is vacuous" if scale * found.bound >= 2 * problem.gamma else ""
     return (
         rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of {where}. Scaled by 1 − γ, they differ "
         f"by up to **{number(scale * found.measured, 2)}** (measured; proved at most "
-        f"{number(scale * found.bound, 2)}). {why}"
+        f"{number(scale * found.bound, 2)}{vacuous}). {why}"
     )
 
 

@@ -1,0 +1,93 @@
+"""A class on one server: sliding together, training the same problem, and training different ones."""
+
+import asyncio
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Server, serve, serve_baseline
+from benchmarks.visitor import Visitor, arrive, finish
+
+MOVES, THINKING_SECONDS = 5, 2.0
+LOGGING_SERVER = """
+import logging, os
+log = logging.getLogger("pages.jobs.queue")
+log.setLevel(logging.INFO)
+log.addHandler(logging.FileHandler(os.environ["JOB_LOG"]))
+from streamlit.web.cli import main
+main()
+"""
+
+
+async def sliding_p95(server: Server, link: str) -> float:
+    """30 visitors arrive at once; each moves the slider five times, about every two seconds."""
+
+    async def slide(rng: np.random.Generator) -> list[float]:
+        async with arrive(server, link) as visitor:
+            seconds = []
+            for _ in range(MOVES):
+                await asyncio.sleep(rng.uniform(0, 2 * THINKING_SECONDS))
+                seconds.append(await visitor.move("Step size", rng.random()))
+            assert not visitor.errors, visitor.errors
+            return seconds
+
+    await finish(server, link)  # The imports belong to the cold start.
+    return float(np.quantile(await asyncio.gather(*map(slide, np.random.default_rng(0).spawn(30))), 0.95))
+
+
+def _outcome(visitors: list[Visitor], start: float) -> str:
+    landed = sum(any("policy" in text and "%" in text for text in visitor.texts) for visitor in visitors)
+    errors = sum(len(visitor.errors) for visitor in visitors)
+    return f"{landed} saw a result, {errors} errors, all done after {time.perf_counter() - start:.0f} s"
+
+
+async def same_link(server: Server, log: Path) -> None:
+    start = time.perf_counter()
+    visitors = await asyncio.gather(*(finish(server, "training?seed=7") for _ in range(100)))
+    runs = log.read_text().count("training")
+    print(f"100 visitors, one training link, cold server: {runs} training run, {_outcome(visitors, start)}")
+
+
+async def different_problems(server: Server) -> None:
+    await finish(server, "effective_solution")
+    async with arrive(server, "effective_solution") as bystander:
+        rng = np.random.default_rng(0)
+        idle = [await bystander.move("Step size", share) for share in rng.random(10)]
+        start = time.perf_counter()
+        links = [f"training?norms=8,10,12,{10 + visitor}&seed={visitor}" for visitor in range(30)]
+        everyone, busy = asyncio.gather(*(finish(server, link) for link in links)), []
+        while not everyone.done():
+            busy.append(await bystander.move("Step size", rng.random()))
+            await asyncio.sleep(0.5)
+    visitors = everyone.result()
+    placed = sum(any("in the queue" in text for text in visitor.texts) for visitor in visitors)
+    print(f"30 visitors, different problems: {placed} saw a place in the queue, {_outcome(visitors, start)}")
+    print(
+        f"  another page meanwhile: median {np.median(busy):.2f} s, worst {max(busy):.2f} s "
+        f"({np.median(idle):.2f} s when idle)"
+    )
+
+
+def main() -> None:
+    with serve_baseline("plain") as server:
+        plain = asyncio.run(sliding_p95(server, ""))
+    with serve() as server:
+        asyncio.run(finish(server, "training"))  # With torch loaded, like the plain page.
+        ours = asyncio.run(sliding_p95(server, "effective_solution"))
+    print(
+        f"30 visitors sliding Δt, p95: {ours:.2f} s against {plain:.2f} s, ratio {ours / plain:.2f} (≤ 0.25)"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "jobs.log"
+        with serve(
+            (sys.executable, "-c", LOGGING_SERVER, "run", "app.py"), env={"JOB_LOG": str(log)}
+        ) as server:
+            asyncio.run(same_link(server, log))
+            asyncio.run(different_problems(server))
+
+
+if __name__ == "__main__":
+    main()

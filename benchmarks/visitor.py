@@ -1,0 +1,111 @@
+"""A visitor without a browser: it speaks Streamlit's websocket protocol to a loopback server."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.Slider_pb2 import Slider
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from benchmarks.harness import Server
+
+PATIENCE_SECONDS = 300
+
+
+class Visitor:
+    """Keeps what a browser would: the address, the page, the sliders and the polling timer."""
+
+    def __init__(self, socket: ClientConnection, link: str) -> None:
+        self._socket = socket
+        self._request = BackMsg()
+        state = self._request.rerun_script
+        state.page_name, _, state.query_string = link.partition("?")
+        self._timer: tuple[float, str] | None = None
+        self.sliders: dict[str, Slider] = {}
+        self.errors: list[str] = []
+        self.texts: set[str] = set()
+
+    def _see(self, element: Element) -> None:
+        match element.WhichOneof("type"):
+            case "exception":
+                self.errors.append(element.exception.message)
+            case "alert" if element.alert.format == Alert.ERROR:
+                self.errors.append(element.alert.body)
+            case "slider":
+                self.sliders[element.slider.label] = element.slider
+            case "progress":
+                self.texts.add(element.progress.text)
+            case "markdown":
+                self.texts.add(element.markdown.body)
+
+    async def run(self, fragment: str = "") -> float:
+        """Rerun the page or one fragment of it, and return the seconds until the script ended."""
+        start, state = time.perf_counter(), self._request.rerun_script
+        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        await self._socket.send(self._request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            match message.WhichOneof("type"):
+                case "new_session" if not message.new_session.fragment_ids_this_run:
+                    self._timer = None
+                case "auto_rerun":
+                    self._timer = message.auto_rerun.interval, message.auto_rerun.fragment_id
+                case "navigation":
+                    state.page_script_hash = message.navigation.page_script_hash
+                case "page_info_changed":
+                    state.query_string = message.page_info_changed.query_string
+                case "delta":
+                    self._see(message.delta.new_element)
+                case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    return time.perf_counter() - start
+
+    async def wait_for_jobs(self) -> None:
+        while self._timer:
+            seconds, fragment = self._timer
+            await asyncio.sleep(seconds)
+            await self.run(fragment)
+
+    async def move(self, label: str, share: float) -> float:
+        """Set the slider whose label starts so, to this share of its track."""
+        slider = next(slider for name, slider in self.sliders.items() if name.startswith(label))
+        widgets = self._request.rerun_script.widget_states.widgets
+        del widgets[:]
+        stop = round(slider.min + share * (slider.max - slider.min))
+        if slider.options:
+            widgets.add(id=slider.id).string_array_value.data.append(slider.options[stop])
+        else:
+            widgets.add(id=slider.id).double_array_value.data.append(stop)
+        return await self.run()
+
+
+@asynccontextmanager
+async def arrive(server: Server, link: str) -> AsyncIterator[Visitor]:
+    """Open a link such as "training?seed=3"."""
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    async with (
+        asyncio.timeout(PATIENCE_SECONDS),
+        connect(
+            address,
+            subprotocols=[Subprotocol("streamlit")],
+            proxy=None,
+            max_size=None,
+            open_timeout=None,
+            ping_interval=None,
+        ) as socket,
+    ):
+        visitor = Visitor(socket, link)
+        await visitor.run()
+        yield visitor
+
+
+async def finish(server: Server, link: str) -> Visitor:
+    """Open a link, and stay until its jobs have ended."""
+    async with arrive(server, link) as visitor:
+        await visitor.wait_for_jobs()
+        return visitor

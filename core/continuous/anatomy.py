@@ -1,0 +1,31 @@
+"""What a reward is made of, seen along the diagonal, and how well a few of its neurons stand in for it."""
+
+import numpy as np
+
+from .barron import Neurons
+from .leaves import leaf_values, sample_leaves
+from .problem import Problem
+from .states import Array, quadrature
+
+
+def kinks(neurons: Neurons) -> Array:
+    """The z at which each neuron bends along the diagonal; NaN if it is straight on [0, 1]."""
+    slopes, offsets = neurons.weights[:, :-1].sum(axis=1), neurons.weights[:, -1]
+    bends = offsets * (offsets + slopes) < 0
+    return np.asarray(np.divide(-offsets, slopes, out=np.full(len(slopes), np.nan), where=bends))
+
+
+def kink_groups(neurons: Neurons, count: int) -> list[Neurons]:
+    """The neurons that bend in each of `count` equal stretches of the diagonal, then the straight ones."""
+    stretch = np.nan_to_num(np.floor(kinks(neurons) * count), nan=count)
+    return [
+        Neurons(neurons.weights[stretch == group], neurons.coefficients[stretch == group])
+        for group in range(count + 1)
+    ]
+
+
+def leaf_errors(problem: Problem, width: int, seed: int) -> Array:
+    """Each leaf's mean square distance from its reward: the left side of Eq. (16). Shape: (actions,)."""
+    states = quadrature(problem.state_dim)
+    leaves = leaf_values(sample_leaves(problem, width, seed))
+    return np.asarray(np.mean((leaves(states) - problem.rewards(states)) ** 2, axis=0))

@@ -1,0 +1,57 @@
+"""How hard is a reward?"""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.settings import paper
+from pages.settings.paper import ACTION, LEAF_WIDTH, NORMS, SCENARIO, SEED, TABLE
+from pages.text import number
+from pages.ui import controls, figures, layout, own_rewards, panel, shell, state
+from pages.views import rewards as view
+
+with shell.start("rewards") as values:
+    problem, action = paper.problem(values), view.chosen_action(values)
+    own = values[SCENARIO] == "table"
+    # Someone who has asked for their own rewards, and has none yet, meets the editor first.
+    above = st.container()
+    picker, norm, leaves = layout.control_row(2, 4, 4)
+    picker.selectbox(
+        ACTION.label,
+        range(1, problem.actions + 1),
+        action,
+        format_func=lambda counted: problem.names[counted - 1],
+        **controls.bound(f"action of {hash(problem.names)}", action + 1, partial(state.put, ACTION)),
+    )
+    with norm:
+        if problem.source:
+            st.markdown(f"Its Barron norm is **{number(problem.norms[action], 4)}** (exact).")
+        else:
+            panel.norm_slider(action, "Its Barron norm B", name="chosen norm")
+    with leaves:
+        width = controls.slider(LEAF_WIDTH)
+
+    for column, figure, name in zip(
+        st.columns([3, 2]), view.main_figures(values), ("rewards", "one reward"), strict=True
+    ):
+        with column:
+            figures.draw(figure, main=name)
+    layout.takeaway(view.takeaway(problem, action, width, values[SEED]))
+    st.caption(f"A neuron is a ramp, c·max(0, w·s + b), of size |c|(|w| + |b|). {NORMS.help}")
+
+    if own:
+        with st.container() if values[TABLE] else above:
+            own_rewards.editor()
+    with layout.details("The error against m", "The neurons, added up") as tab:
+        if tab == "The error against m":
+            chart, table = st.columns(2, gap="medium")
+            with chart:
+                figures.draw(view.error_figure(problem, action, width, values[SEED]), height=340)
+            table.markdown(view.error_table(problem, width, values[SEED]))
+        else:
+            figures.draw(view.ramps_figure(problem, action))
+            st.markdown(
+                "The Barron norm is the least total size of neurons that add up to the reward. Drawing $m$ "
+                "of them, each in proportion to its size, is a Monte Carlo estimate of that sum: its squared "
+                "error falls as $1/m$ in any dimension. These draws are the leaves of the max tree."
+            )

@@ -1,0 +1,148 @@
+"""The rewards page: each reward, its neurons, and its m-neuron approximation."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.continuous.anatomy import kink_groups, leaf_errors
+from core.continuous.bounds import leaf_bound, sampling_bound
+from core.continuous.leaves import leaf_values, sample_leaves
+from core.continuous.problem import Problem
+from core.continuous.states import cell_centres, quadrature
+from pages.charts import rewards as charts
+from pages.charts.common import COLOURS, GREY
+from pages.charts.figure import Figure
+from pages.jobs.queue import Task
+from pages.settings import paper
+from pages.settings.kinds import Values
+from pages.settings.paper import ACTION, LEAF_WIDTH, SEED
+from pages.text import number, plain
+from pages.views.curves import curves_figure, line_states
+
+BARS, RAMPS, MAP_SIDE = 24, 10, 30
+ROUNDING = 1e-24
+
+errors = lru_cache(maxsize=256)(leaf_errors)
+
+
+def chosen_action(values: Values) -> int:
+    return min(values[ACTION], paper.problem(values).actions) - 1
+
+
+@lru_cache(maxsize=64)
+def rewards_figure(problem: Problem, width: int, seed: int) -> Figure:
+    states = line_states(problem)
+    return curves_figure(
+        problem,
+        line=leaf_values(sample_leaves(problem, width, seed))(states),
+        band=problem.rewards(states),
+        title="Bands: rewards, with norms. Lines: m neurons each.",
+        value="reward",
+        notes=[number(norm) for norm in problem.norms],
+    )
+
+
+@lru_cache(maxsize=64)
+def bars_figure(problem: Problem, action: int) -> Figure:
+    spans = [((bar + 0.08) / BARS, (bar + 0.92) / BARS) for bar in range(BARS)] + [(-0.14, -0.1)]
+    colours = [COLOURS[action]] * BARS + [GREY]
+    bars = [
+        (*span, side(group.coefficients, 0).sum(), colour)
+        for span, colour, group in zip(
+            spans, colours, kink_groups(problem.neurons(action), BARS), strict=True
+        )
+        for side in (np.maximum, np.minimum)
+    ]
+    table = pd.DataFrame(bars, columns=["state", "until", "size", "colour"])
+    return charts.neuron_bars(problem.state_dim).fill(bars=table)
+
+
+@lru_cache(maxsize=16)
+def ramps_figure(problem: Problem, action: int) -> Figure:
+    states = line_states(problem)
+    ramps = np.array([group(states) for group in kink_groups(problem.neurons(action), RAMPS)])
+    groups = np.repeat(np.arange(RAMPS + 1), len(states))
+    return charts.neuron_ramps(problem.state_dim).fill(
+        ramps=pd.DataFrame(
+            {
+                "state": np.tile(states[:, 0], RAMPS + 1),
+                "value": ramps.ravel(),
+                "group": groups,
+                "colour": np.where(groups < RAMPS, COLOURS[action], GREY),
+            }
+        ),
+        total=pd.DataFrame({"state": states[:, 0], "value": ramps.sum(axis=0)}),
+    )
+
+
+@lru_cache(maxsize=16)
+def map_figure(problem: Problem, action: int) -> Figure:
+    centres = cell_centres(2, MAP_SIDE)
+    low, high = (centres - 0.5 / MAP_SIDE).T, (centres + 0.5 / MAP_SIDE).T
+    cells = {"s1": low[0], "s1_end": high[0], "s2": low[1], "s2_end": high[1]}
+    return charts.reward_map().fill(
+        cells=pd.DataFrame(cells | {"reward": problem.rewards(centres)[:, action]})
+    )
+
+
+@lru_cache(maxsize=64)
+def _zero_error(problem: Problem, action: int) -> float:
+    return float(np.mean(problem.rewards(quadrature(problem.state_dim))[:, action] ** 2))
+
+
+@lru_cache(maxsize=16)
+def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure:
+    norm, zero = problem.norms[action], _zero_error(problem, action)
+    rows = [
+        (m, error, kind)
+        for m in LEAF_WIDTH.stops
+        for kind, error in zip(
+            charts.ERROR_KINDS,
+            (leaf_bound(norm, m), sampling_bound(norm, m), errors(problem, m, seed)[action], zero),
+            strict=True,
+        )
+        if error > ROUNDING
+    ]
+    table = pd.DataFrame(rows, columns=["width", "error", "kind"])
+    return charts.error_chart().fill(errors=table, here=pd.DataFrame({"width": [width]}))
+
+
+def _shown(error: float) -> str:
+    return number(error if error > ROUNDING else 0.0, 2)
+
+
+def error_table(problem: Problem, width: int, seed: int) -> str:
+    """Markdown."""
+    rows = [
+        f"| {plain(name)} | {number(norm, 4)} | {_shown(error)} | {_shown(leaf_bound(norm, width))} |"
+        for name, norm, error in zip(problem.names, problem.norms, errors(problem, width, seed), strict=True)
+    ]
+    return "\n".join(
+        ["| action | norm B, exact | error, measured | Eq. (16), proved |", "|---|---|---|---|", *rows]
+    )
+
+
+def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
+    norm, zero = problem.norms[action], _zero_error(problem, action)
+    bound = leaf_bound(norm, width)
+    verdict = f", which is vacuous: answering 0 errs by {_shown(zero)}" if bound > zero else ""
+    return (
+        f"{plain(problem.names[action])} has Barron norm **B = {number(norm)}**. "
+        f"Drawing {width:,} of its neurons leaves a mean square error of "
+        f"**{_shown(errors(problem, width, seed)[action])}** (measured). "
+        f"The proved bound is 16B²/m = {_shown(bound)}{verdict}."
+    )
+
+
+def main_figures(values: Values) -> tuple[Figure, Figure]:
+    problem, action = paper.problem(values), chosen_action(values)
+    beside = map_figure if problem.state_dim == 2 else bars_figure
+    return rewards_figure(problem, values[LEAF_WIDTH], values[SEED]), beside(problem, action)
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    main_figures(values)
+    error_figure(paper.problem(values), chosen_action(values), values[LEAF_WIDTH], values[SEED])
+    return []

@@ -1,0 +1,141 @@
+"""The queue's rules. Jobs here advance when a test lets them, so nothing depends on speed."""
+
+import itertools
+import threading
+
+import numpy as np
+import pytest
+
+from core.cost import Cost
+from pages.jobs.queue import JobQueue, Task
+from pages.jobs.results import Results, footprint
+
+SHORT, LONG = Cost(1, 10, "nothing"), Cost(30, 600, "nothing")
+NEVER = 60
+
+
+def gated(gate, started, name):
+    started.release()
+    yield "begun"
+    assert gate.wait(NEVER)
+    yield name
+
+
+def endless(gate):
+    for count in itertools.count():
+        yield count
+        if gate.wait(0.001):
+            return
+
+
+def quick(value):
+    yield value
+
+
+@pytest.fixture
+def gate():
+    event = threading.Event()
+    yield event
+    event.set()
+
+
+def ended(job):
+    assert job.ended.wait(NEVER)
+    return job.state, job.result
+
+
+def occupy(queue, gate):
+    """Give the worker a job that holds it until the gate opens."""
+    started = threading.Semaphore(0)
+    job = queue.follow("first", "run", Task(gated, (gate, started, "first"), SHORT))
+    assert started.acquire(timeout=NEVER)
+    return job
+
+
+def test_a_crowd_shares_one_run_and_then_its_result(gate):
+    queue, started = JobQueue(), threading.Semaphore(0)
+    task = Task(gated, (gate, started, "answer"), SHORT)
+    jobs = {queue.follow(visitor, "run", task) for visitor in range(100)}
+    gate.set()
+    assert [ended(job) for job in jobs] == [("done", "answer")]
+    assert queue.follow("latecomer", "run", task) in jobs
+    assert [started.acquire(blocking=False) for _ in range(2)] == [True, False]
+
+
+def test_a_newer_task_cancels_the_visitors_older_one(gate):
+    queue = JobQueue()
+    older = queue.follow("ann", "run", Task(endless, (gate,), SHORT))
+    newer = queue.follow("ann", "run", Task(quick, (2,), SHORT))
+    assert ended(older)[0] == "stopped"
+    assert ended(newer) == ("done", 2)
+
+
+def test_one_visitors_leaving_does_not_stop_anothers_job(gate):
+    queue = JobQueue()
+    job = occupy(queue, gate)
+    queue.follow("second", "run", job.task)
+    queue.leave("first", "run")
+    gate.set()
+    assert ended(job) == ("done", "first")
+
+
+def test_a_job_whose_visitor_falls_silent_is_dropped_and_not_cached(gate):
+    queue = JobQueue(patience=0.01)
+    job = queue.follow("ann", "run", Task(endless, (gate,), SHORT))
+    assert ended(job)[0] == "stopped"
+    assert queue.follow("ann", "run", job.task) is not job
+
+
+def test_long_jobs_give_way_and_share_one_budget_of_memory(gate):
+    queue = JobQueue(turn=0.01)
+    first = queue.follow("ann", "sweep", Task(endless, (gate,), LONG))
+    second = queue.follow("bob", "sweep", Task(quick, ("large",), LONG))
+    assert ended(queue.follow("cy", "run", Task(quick, ("small",), SHORT))) == ("done", "small")
+    assert not first.ended.is_set()
+    assert second.result is None
+    gate.set()
+    assert ended(second) == ("done", "large")
+
+
+def test_places_follow_arrival_and_the_queue_is_bounded(gate):
+    queue = JobQueue(capacity=3)
+    occupy(queue, gate)
+    jobs = [queue.follow(visitor, "run", Task(quick, (visitor,), SHORT)) for visitor in range(2)]
+    assert [queue.ahead_of(job) for job in jobs] == [1, 2]
+    with pytest.raises(ValueError, match="busy"):
+        queue.follow("one too many", "run", Task(quick, (9,), SHORT))
+
+
+def test_a_failed_job_gives_its_cause_and_leaves_the_worker_alive():
+    def broken():
+        raise MemoryError
+
+    queue = JobQueue()
+    failed = queue.follow("ann", "run", Task(broken, (), SHORT))
+    assert (ended(failed)[0], failed.error) == ("failed", "MemoryError")
+    assert ended(queue.follow("ann", "run", Task(quick, (1,), SHORT))) == ("done", 1)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("BELLMAN_LAB_MAX_MB", "5", "about 10 MB, and this server allows 5 MB. Lower the width"),
+        ("BELLMAN_LAB_MAX_SECONDS", "0.5", "about 1 s, and this server allows 0.5 s. Lower the width"),
+        ("BELLMAN_LAB_MAX_MB", "lots", "BELLMAN_LAB_MAX_MB must be a number"),
+    ],
+)
+def test_the_hosts_budget_refuses_a_task_before_it_starts(monkeypatch, variable, value, message):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(ValueError, match=message):
+        JobQueue().follow("ann", "run", Task(pytest.fail, (), Cost(1, 10, "the width")))
+
+
+def test_results_are_bounded_by_count_and_by_size():
+    results = Results(count=3, megabytes=1)
+    for key in "abc":
+        results.put(key, key, 10)
+    results.get("a")
+    results.put("d", "d", 10)
+    assert [results.get(key) for key in "abcd"] == ["a", None, "c", "d"]
+    results.put("large", "large", footprint(Cost(1, 1, {"nested": (np.zeros(200_000),)})))
+    assert len(results) == 1
