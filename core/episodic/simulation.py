@@ -14,7 +14,7 @@ from .lock import Lock
 from .mdp import MDP
 from .planning import optimal_value, policy_value
 
-ROUNDS_BETWEEN_YIELDS = 16
+ROUNDS_BETWEEN_YIELDS = 8
 """Few enough that a generator yields every half second on the app's largest lock."""
 
 
@@ -76,8 +76,8 @@ def run_cost(lock: Lock, episodes: int) -> Cost:
     rounds = 60 + 25 * math.log(1 + episodes / 50)
     cells = lock.horizon * lock.observations * lock.actions
     look_ups = lock.horizon * lock.class_size * episodes
-    seconds = rounds * (5e-5 * lock.horizon + 1e-8 * cells) + 3e-9 * look_ups
-    return Cost(seconds, 2 + 2e-4 * cells + 2e-6 * look_ups, "the observations or the episodes")
+    seconds = rounds * (5e-5 * lock.horizon + 1.5e-8 * cells) + 5e-9 * look_ups
+    return Cost(seconds, 2 + 1.3e-4 * cells + 2e-6 * look_ups, "the observations or the episodes")
 
 
 def _checked(plan: object, mdp: MDP) -> Floats:

@@ -47,6 +47,9 @@ class Trace:
         """(R + 1,), at the edges."""
         return np.append(0.0, (np.diff(self.edges) * self.regrets).cumsum())
 
+    def regret_by(self, episode: int) -> float:
+        return float(np.interp(episode, self.edges, self.cumulative_regret))
+
     def round_of(self, episode: int) -> int:
         """The round that plays `episode`, counted from 1; or the last round, if the run is shorter."""
         return min(int(self.edges.searchsorted(episode)), len(self.played)) - 1

@@ -96,7 +96,7 @@ def confidence_set(run: Trace, values: Values) -> Scene:
         columns=3,
     )
     size, exits = members[now].sum(), np.flatnonzero(~members[: now + 1, star])
-    choice = f"The boldest, which is played, promises {_short(run.promises[played])}."
+    choice = f"The boldest is played, and promises {_short(run.promises[played])}."
     if not size:
         choice = "The set is empty, so the least bad fit is played."
     if not members[now, star]:
@@ -112,8 +112,9 @@ def confidence_set(run: Trace, values: Values) -> Scene:
             "confidence set": set_chart(_promise_labels(run)).fill(hypotheses=_grid(run, now)),
             "excess loss": losses,
         },
-        f"At episode {episode:,}, **{size} of {len(run.promises)}** hypotheses fit the data to within "
-        f"β² = {number(run.beta_squared)} at every step (measured). {choice} {truth}",
+        f"At episode {episode:,}, **{size} of {len(run.promises)}** hypotheses fit the data to within β² = "
+        f"{number(run.beta_squared)}, and regret so far is {number(run.regret_by(episode))} (measured). "
+        f"{choice} {truth}",
         progress,
         (3, 2),
     )
@@ -212,8 +213,8 @@ def two_norms(run: Trace, values: Values) -> Scene:
     return Scene(
         figures,
         f"At episode {episode:,} the error, **{_short(abs(found.errors[t]))}**, is at most ‖w‖·‖v‖ = "
-        f"{number(found.novelty[t], 2)} × {number(found.misfit[t], 2)}. Policies can't stay new for long: in "
-        f"{found.dimension} dimensions (the Q-type rank) the potential is **{number(found.potential[t])}** "
-        f"(measured; proved at most {number(found.bound[t])}).",
+        f"{number(round(found.novelty[t], 9), 2)} × {number(round(found.misfit[t], 9), 2)}. Policies can't "
+        f"stay new for long: in {found.dimension} dimensions (the Q-type rank) the potential is "
+        f"**{number(found.potential[t])}** (measured; proved at most {number(found.bound[t])}).",
         progress,
     )

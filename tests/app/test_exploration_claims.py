@@ -1,0 +1,240 @@
+"""Every step and homework task of the exploration lecture says something true at its own settings.
+
+A check gets the step's settings, and lists the figures that it vouches for as the answer words them.
+"""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from core import episodic as ep
+from core.episodic import incomplete, linear, studies
+from core.episodic.lock import random_reach
+from core.episodic.planning import policy_value
+from core.episodic.potential import regret_argument
+from core.episodic.trace import optimism_by_lane
+from pages.lectures.plans import load
+from pages.settings import lock as settings
+from pages.settings.lock import BETA_SCALE, CURE, EPISODE, KIND, RUN_SEED
+from pages.views import optimism, regret
+
+PLAN = load("exploration")
+CHECKS = {}
+
+
+def claim(title, *phrases):
+    def register(check):
+        CHECKS[title] = check, phrases
+        return check
+
+    return register
+
+
+@cache
+def finish(task):
+    *_, result = task.steps(*task.args)
+    return result
+
+
+def moment(values):
+    run = finish(optimism.task(values))
+    return run, run.round_of(values[EPISODE])
+
+
+def mean_at(study, learner, episode, lock=None):
+    return np.interp(episode, study.edges, study.curves(learner, lock).mean(axis=0))
+
+
+def rank_of(values, **changes):
+    lock = replace(settings.lock(values), **changes)
+    return np.linalg.matrix_rank(ep.bellman_error_matrix(lock, step=settings.step(values), kind=values[KIND]))
+
+
+@pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
+def test_the_claim_holds(step):
+    assert step.title in CHECKS, "this step has no check"
+    check, phrases = CHECKS[step.title]
+    for phrase in phrases:
+        assert phrase in f"{step.question} {step.answer}"
+    check(step.values)
+
+
+def test_the_plan_fills_an_hour_and_no_check_is_idle():
+    assert 55 <= sum(step.minutes for step in PLAN.steps) <= 65
+    assert sum(step.predict for step in PLAN.steps) >= 4
+    assert len(PLAN.homework) == 3
+    assert set(CHECKS) == {step.title for step in PLAN.steps + PLAN.homework}
+
+
+@claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%")
+def _(values):
+    lock = settings.lock(values)
+    reach = random_reach(lock)[-1]
+    assert (lock.rank, lock.horizon - 1, lock.actions) == (4, 5, 4)
+    assert (reach[lock.prize_lane], round(reach[-1], 2)) == approx((1 / 128, 0.97))
+
+
+@claim("ε-greedy at the lock", "80 hypotheses", "near 700 after 2,000")
+def _(values):
+    study = finish(regret.task(values))
+    assert study.locks[0].class_size == 80
+    assert mean_at(study, "epsilon_greedy", 2000) == approx(700, rel=0.05)
+    assert mean_at(study, "epsilon_greedy", 1000) == approx(350, rel=0.05)
+    last_rates = np.diff(study.curves("epsilon_greedy"))[:, -1] / np.diff(study.edges)[-1]
+    assert last_rates.max() == approx(0.6, abs=0.01)
+    assert 0.15 < last_rates.min() < 0.2
+
+
+@claim("Play the boldest", "after 25 episodes", "40 of the 80", "episode 300", "about 25")
+def _(values):
+    run, now = moment(values)
+    star = run.lock.optimal_index
+    assert (values[EPISODE], run.members[now].sum(), run.members[now, star]) == (25, 40, True)
+    assert np.flatnonzero(run.members[run.round_of(300) :].any(axis=0)).tolist() == [star]
+    assert run.regret_by(300) == approx(run.regret_by(2000)) == approx(25, abs=1)
+
+
+@claim("Broken promises", "promises 0.9 and earns 0.5", "exactly 0.4", "regret, 0.2")
+def _(values):
+    run, now = moment(values)
+    played = run.played[now]
+    earned = policy_value(run.lock.mdp, run.lock.hypotheses.policy(played))
+    assert (run.promises[played], earned, run.errors[played].sum(), run.regrets[now]) == approx(
+        (0.9, 0.5, 0.4, 0.2)
+    )
+
+
+@claim("Global, not local", "0.2 below Q* in the prize lane")
+def _(values):
+    run, now = moment(values)
+    excess = optimism_by_lane(run.lock, run.played[now])
+    assert excess[0, 0] > 0
+    assert excess[-1, run.lock.prize_lane] == approx(-0.2)
+
+
+@claim("Too little tolerance", "a twentieth", "within 6 episodes")
+def _(values):
+    run, now = moment(values)
+    assert (values[BETA_SCALE], values[EPISODE]) == (1 / 20, 6)
+    assert not run.members[now, run.lock.optimal_index]
+    careful, _ = moment(values.having(BETA_SCALE, 1.0))
+    assert careful.members[:, run.lock.optimal_index].all()
+
+
+def cure_run(values):
+    return finish(optimism.task(values))[incomplete.CURES.index(values[CURE])]
+
+
+@claim("Q* in the class is not enough", "never dropped", "800 after 2,000")
+def _(values):
+    run = cure_run(values)
+    assert run.optimist_in_set.all()
+    assert (run.edges[-1], run.cumulative_regret[-1]) == approx((2000, 800))
+
+
+@claim("Completeness", "to under 10")
+def _(values):
+    assert values[CURE] == "complete"
+    assert cure_run(values).cumulative_regret[-1] < 10
+    assert cure_run(values.having(CURE, "average")).cumulative_regret[-1] < 10
+
+
+@claim("Nested ellipses", "On the rim", "2d ln(1 + T/d)")
+def _(values):
+    run, t = finish(optimism.task(values)), values[EPISODE] - 1
+    for step in range(2):
+        played, truth = run.played[t, step] - run.centres[t, step], linear.THETA[step] - run.centres[t, step]
+        assert (
+            truth @ run.grams[t, step] @ truth < played @ run.grams[t, step] @ played == approx(run.beta**2)
+        )
+    assert (run.potentials.max(axis=1) <= 4 * np.log(1 + np.arange(1, len(run.regrets) + 1) / 2)).all()
+
+
+@claim("The Bellman rank", "10,000 observations and 4 lanes", "It is 4")
+def _(values):
+    assert settings.lock(values) == ep.Lock(observations=10_000, rank=4)
+    assert rank_of(values) == rank_of(values, observations=100) == 4 < rank_of(values, leak=0.1)
+
+
+@claim("The same proof, without features", "32 dimensions")
+def _(values):
+    found = regret_argument(moment(values)[0], step=settings.step(values))
+    assert found.dimension == 32
+    assert (np.abs(found.errors) <= found.product + 1e-12).all()
+    assert found.misfit.max() < found.misfit_scale
+    assert (found.potential <= found.bound).all()
+
+
+@claim("The bill", "Five learners", "under 50", "a fifth")
+def _(values):
+    study = finish(regret.task(values))
+    paid = {name: mean_at(study, name, 2000) for name in study.learners}
+    assert len(paid) == 5
+    assert min(paid.values()) == paid["global_optimism"] < min(50, paid["epsilon_greedy"] / 5)
+    for name in ("ucbvi", "olive"):
+        assert paid[name] - mean_at(study, name, 1900) > 10
+
+
+@claim("Rank, not size", "8 times the lanes", "100 times the observations", "about tenfold")
+def _(values):
+    study, lock = finish(regret.task(values)), settings.lock(values)
+
+    def growth(learner, field, low, high):
+        before, after = (
+            mean_at(study, learner, 2000, replace(lock, **{field: size})) for size in (low, high)
+        )
+        return after / before
+
+    assert growth("global_optimism", "rank", 2, 16) == approx(10, rel=0.2)
+    assert growth("global_optimism", "observations", 30, 3000) == approx(1, abs=0.2)
+    assert growth("ucbvi", "observations", 30, 3000) > 2
+
+
+@claim("Where √T comes from", "a middling gap", "about 0.4")
+def _(values):
+    study = finish(regret.task(values))
+    worst = studies.worst_case(study, "global_optimism")
+    assert studies.growth_exponent(study.edges, worst) == approx(0.4, abs=0.05)
+    finals = [mean_at(study, "global_optimism", 2000, lock) for lock in study.locks]
+    assert 2 <= np.argmax(finals) <= len(finals) - 3
+
+
+@claim("Break the rank", "at step 4", "12, 16 and 20")
+def _(values):
+    assert settings.step(values) == 4
+    for observations in (100, 10_000):
+        assert [rank_of(values, actions=actions, observations=observations) for actions in (3, 4, 5)] == [
+            12,
+            16,
+            20,
+        ]
+
+
+@claim("Is the theory's β² too careful?", "0.2 times", "5 of the 10", "over 200", "no run pays 100")
+def _(values):
+    def outcomes(values):
+        runs = [moment(values.having(RUN_SEED, seed))[0] for seed in range(10)]
+        lost = sum(not run.members[:, run.lock.optimal_index].all() for run in runs)
+        return lost, np.array([run.regret_by(values[EPISODE]) for run in runs])
+
+    (lost, hasty), (lost_with_care, careful) = outcomes(values), outcomes(values.having(BETA_SCALE, 1.0))
+    assert (values[BETA_SCALE], lost, lost_with_care, (hasty > 200).sum()) == (0.2, 5, 0, 1)
+    assert np.median(hasty) < np.median(careful)
+    assert careful.max() < 100
+
+
+@claim("Paying once, or for ever", "near 1,500", "about 7,000", "26%", "over 0.15")
+def _(values):
+    study, lock = finish(regret.task(values)), settings.lock(values)
+    assert mean_at(study, "epsilon_greedy", 2000) < mean_at(study, "olive", 2000)
+    assert (
+        mean_at(study, "olive", 15_000) == approx(mean_at(study, "olive", 20_000)) == approx(1500, rel=0.05)
+    )
+    assert mean_at(study, "epsilon_greedy", 20_000) == approx(7000, rel=0.05)
+    dithering = 0.9 * lock.hypotheses.policy(lock.optimal_index) + 0.1 / lock.actions
+    spoiled = 1 - (1 - 0.1 * (lock.actions - 2) / lock.actions) ** lock.horizon
+    assert round(spoiled, 2) == 0.26
+    assert lock.best_return - policy_value(lock.mdp, dithering) > 0.6 * spoiled > 0.15

@@ -1,0 +1,151 @@
+"""The Bellman rank, Optimism and Regret pages draw the library's numbers, and say what they drew."""
+
+import base64
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from PIL import Image
+
+from core import episodic as ep
+from pages import exports
+from pages.settings import links
+from pages.settings.kinds import Values
+from pages.settings.lock import EPISODES, LEARNERS, OPTIMISM_VIEW, RANK_VIEW, REGRET_VIEW, SEEDS
+from pages.views import bellman_rank, optimism, regret
+from tests.driver import charts, settled, takeaway, visit, widget
+
+QUICK = "episodes=100&seeds=2"
+VIEWS = [
+    f"{page}?{setting.key}={view}"
+    for page, setting in {"bellman_rank": RANK_VIEW, "optimism": OPTIMISM_VIEW, "regret": REGRET_VIEW}.items()
+    for view in setting.options
+]
+
+
+def table(app, name):
+    return next(tables[name] for _, tables in charts(app) if name in tables)
+
+
+@pytest.mark.parametrize("link", VIEWS)
+@pytest.mark.parametrize(
+    "ends",
+    [
+        "rank=2&observations=2&horizon=2&lock_actions=3&gap=0.01&step=0&episode=1&beta_scale=0.02&cure=average",
+        "rank=16&horizon=12&lock_actions=8&gap=0.25&leak=1&kind=Q&episode=20000&beta_scale=4&learners=olive",
+    ],
+    ids=["low", "high"],
+)
+def test_every_view_draws_at_the_ends_of_the_ranges(link, ends):
+    app = visit(f"{link}&{ends}&episodes=100&seeds=1")
+    assert not app.error
+    assert not app.warning
+    assert charts(app)
+    assert "**" in takeaway(app)
+    assert not {"nan", "inf"} & set(takeaway(app).replace("*", " ").split())
+
+
+@pytest.mark.parametrize("page", ["bellman_rank", "optimism", "regret"])
+def test_an_impossible_lock_names_the_setting_and_can_be_mended(page):
+    app = visit(f"{page}?rank=16&horizon=3&{QUICK}")
+    assert "raise horizon to at least 5" in app.error[0].value
+    assert not charts(app)
+    settled(widget(app, "horizon").set_value(5).run())
+    assert charts(app)
+
+
+def test_a_study_past_the_budget_is_refused():
+    app = visit("regret?observations=10000&horizon=12&lock_actions=8&seeds=40")
+    assert "Lower the runs" in app.error[0].value
+
+
+def test_the_rank_follows_the_lanes_and_not_the_observations():
+    app = visit("bellman_rank")
+    for key, value, rank in [
+        ("observations", 10_000, 4),
+        ("rank", 9, 9),
+        ("horizon", 8, 9),
+        ("kind", "Q", 72),
+    ]:
+        widget(app, key).set_value(value).run()
+        assert f"**rank {rank}**" in takeaway(app)
+        assert (table(app, "spectrum")["singular_value"] > 1e-10).sum() == rank
+
+
+def test_the_picture_and_the_download_are_the_matrix():
+    matrix = ep.bellman_error_matrix(ep.Lock(), step=0, kind="Q")
+    address = table(visit("bellman_rank?step=0&kind=Q"), "blocks")["picture"][0]
+    opacity = np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))))[..., 3] / 255
+    assert_allclose(
+        np.sort(opacity**3, None), np.sort(np.abs(matrix), None) / np.abs(matrix).max(), atol=0.02
+    )
+    assert_allclose(pd.read_csv(io.StringIO(bellman_rank.matrix_csv(ep.Lock(), 0, "Q")), index_col=0), matrix)
+
+
+def test_the_matrix_keeps_its_pictures_in_a_slide():
+    figure = bellman_rank.scene(Values()).figures["error matrix"]
+    assert exports.figure_svg(figure).count(b"data:image/png") == 3
+
+
+def test_stepping_and_scrubbing_move_the_set_and_the_link():
+    app = visit("optimism?episode=1")
+    assert "**80 of 80**" in takeaway(app)
+    app.button("earlier").click().run()
+    app.button("later").click().run()
+    assert app.query_params["episode"] in ("2", ["2"])
+    widget(app, "episode").set_value(2000).run()
+    grid = table(app, "hypotheses")
+    assert grid[~grid["standing"].str.startswith("out")][["standing", "mark"]].to_numpy().tolist() == [
+        ["played", "Q*"]
+    ]
+    assert grid["story"].str.contains("Left after episode").sum() == 79
+
+    app.button("play").click().run()
+    assert (app.button("play").label, widget(app, "episode").value) == ("Pause", 1)
+    widget(app, "episode").set_value(9).run()
+    assert app.button("play").label == "Play"
+
+
+def test_the_takeaway_says_when_q_star_is_out():
+    assert r"**Q\* is out**" in takeaway(visit("optimism?beta_scale=0.05&episode=6"))
+
+
+def test_the_waterfall_lands_on_what_the_policy_earns():
+    bars = table(visit("optimism?optimism_view=decomposition&episode=1"), "bars")
+    assert_allclose(bars["start"][1:-1], bars["end"][:-2])
+    assert bars["end"].iloc[-2] == pytest.approx(bars["end"].iloc[-1])
+    assert (bars["start"] - bars["end"] > 0.01).sum() > 1
+
+
+def test_the_regret_curves_are_the_librarys():
+    app = visit("regret?rank=3&episodes=200&seeds=3&run_seed=7&learners=ucbvi,global_optimism")
+    ends = table(app, "lines").groupby("series").last()
+    for name in ("ucbvi", "global_optimism"):
+        runs = ep.regret(ep.Lock(rank=3), name, episodes=200, seeds=3, seed=7)[:, -1]
+        drawn = ends.loc[LEARNERS.options[name], ["low", "regret", "high"]]
+        assert_allclose(drawn, [np.percentile(runs, 10), runs.mean(), np.percentile(runs, 90)])
+
+
+def test_the_last_learner_cannot_be_switched_off():
+    app = visit(f"regret?learners=olive&{QUICK}")
+    settled(widget(app, "learners").set_value([]).run())
+    assert widget(app, "learners").value == ["olive"]
+
+
+def test_a_link_keeps_the_learners_that_exist():
+    values, faults = links.decode({"learners": "ucbvi,<b>,olive"})
+    assert values[LEARNERS] == ("olive", "ucbvi")
+    assert "<b>" not in faults[0]
+
+
+@pytest.mark.parametrize(("module", "setting"), [(optimism, OPTIMISM_VIEW), (regret, REGRET_VIEW)])
+def test_a_run_can_be_drawn_before_it_ends(module, setting):
+    for view in setting.options:
+        values = Values({setting: view, EPISODES: 600, SEEDS: 1, LEARNERS: ("olive", "lsvi_ucb")})
+        (task,) = module.prepare(values)
+        results = list(dict.fromkeys(task.steps(*task.args)))
+        scenes = [module.SCENES[view](result, values) for result in (*results[:2], results[-1])]
+        assert scenes[0].progress < scenes[-1].progress == 1
+        assert all(scene.figures and scene.takeaway for scene in scenes)
