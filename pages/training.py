@@ -16,7 +16,7 @@ from pages.views import training as view
 from pages.views import training_details as details
 from pages.views import training_files as files
 
-HEIGHT = 335
+HEIGHT = 355
 TABS = ("The network", "Loss and steering", "The penalty", "Take it away")
 
 
@@ -31,7 +31,7 @@ def draw(progress: jobs.Progress[Run], frame: int) -> None:
             with sea:
                 figures.draw_map(figure, name, main=True, height=HEIGHT)
     else:
-        curves, losses = st.columns([8, 5])
+        curves, losses = st.columns([2, 1])
         with curves:
             figures.draw(view.values_figure(problem, point), main="network and Q*", height=HEIGHT)
     with losses:

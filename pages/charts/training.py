@@ -43,11 +43,11 @@ def progress_chart(series: tuple[Series, ...], *, value: str, log: bool, root: b
 def network_diagram(blocks: int) -> alt.TopLevelMixin:
     """The skip connection from x to f, with each block on a branch above it.
 
-    Tables: boxes (at, name, detail) for the blocks, which stand at 1, …, L.
+    Tables: boxes (at, name, detail) for the blocks, which stand at 1, …, L, and ends (at, above, below).
     """
 
     def across(field: str = "at") -> alt.X:
-        return alt.X(f"{field}:Q", scale=alt.Scale(domain=[-0.15, blocks + 1.15], nice=False), axis=None)
+        return alt.X(f"{field}:Q", scale=alt.Scale(domain=[-0.4, blocks + 1.4], nice=False), axis=None)
 
     def down(share: float) -> alt.ExprRef:
         return alt.ExprRef(f"height * {share}")
@@ -57,17 +57,9 @@ def network_diagram(blocks: int) -> alt.TopLevelMixin:
         left="datum.at - 0.42", right="datum.at + 0.42", tap="datum.at - 0.25", join="datum.at + 0.25"
     )
     wires = boxes.transform_fold(["tap", "join"], as_=["wire", "place"])
-    ends = alt.Chart(alt.InlineData([{"at": 0.1, "to": blocks + 0.9}]))
-    labels = alt.Chart(
-        alt.InlineData(
-            [
-                {"at": 0.1, "above": "x = (s, 1)", "below": "h₀ = Vx"},
-                {"at": blocks + 0.9, "above": "f(s, a)", "below": "f = u·h"},
-            ]
-        )
-    ).encode(x=across())
+    ends = source("ends").encode(x=across())
     return alt.layer(
-        ends.mark_rule(y=down(skip), color=GREY, strokeWidth=6).encode(x=across(), x2="to:Q"),
+        ends.mark_line(y=down(skip), color=GREY, strokeWidth=6),
         wires.mark_rule(y=down(0.46), y2=down(skip)).encode(x=across("place")),
         boxes.mark_rect(
             y=down(0.04), y2=down(0.46), cornerRadius=6, fill=BLUE, fillOpacity=0.2, stroke=BLUE
@@ -77,7 +69,7 @@ def network_diagram(blocks: int) -> alt.TopLevelMixin:
         boxes.mark_point(y=down(0.58), shape="triangle-up", filled=True, color=INK).encode(x=across("tap")),
         boxes.mark_circle(y=down(skip), size=520, color=BLUE, opacity=1).encode(x=across("join")),
         boxes.mark_text(y=down(skip), text="+", color="white", fontWeight="bold").encode(x=across("join")),
-        labels.mark_circle(y=down(skip), size=160, color=INK, opacity=1),
-        labels.mark_text(y=down(0.55)).encode(text="above:N"),
-        labels.mark_text(y=down(0.88)).encode(text="below:N"),
+        ends.mark_circle(y=down(skip), size=160, color=INK, opacity=1),
+        ends.mark_text(y=down(0.55)).encode(text="above:N"),
+        ends.mark_text(y=down(0.88)).encode(text="below:N"),
     )

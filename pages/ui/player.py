@@ -65,7 +65,8 @@ def transport(labels: Sequence[str]) -> None:
     if st.button("Pause" if playing else "Replay", key="replay", disabled=not last):
         seek(frame if playing else max(position.frame, 0), playing=not playing)
         st.rerun()
-    if playing:
-        seek(frame + 1, playing=True)
-        if not position.playing:
-            st.rerun()
+    if playing and frame == last:
+        seek(last)
+        st.rerun()
+    elif playing:
+        position.frame = frame + 1

@@ -55,7 +55,7 @@ def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
         band=truth,
         title="Lines: the network. Wide bands: the true Q*.",
         value="value",
-        policies={"network picks": learned, "Q* picks": truth},
+        policies={"net picks": learned, "Q* picks": truth},
     )
 
 
@@ -113,7 +113,7 @@ def _judgement(run: Run) -> str:
     return {
         "good": "**It has found Q\\*.** " if run.problem.state_dim <= 2 else "**A good fit.** ",
         "poor values": f"**A poor fit.** {advice} ",
-        "poor steering": "**Close values, poor steering:** the best actions are nearly tied. ",
+        "poor steering": f"**Close values, but poor steering.** {advice} ",
         "collapsed": "**This λ has shrunk the network to nothing.** ",
         "diverged": "**Adam diverged.** Try a smaller η. ",
     }[verdict(run, fit(run.problem, run.q))]

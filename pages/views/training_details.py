@@ -31,7 +31,8 @@ def diagram(run: Run) -> Figure:
     size = run.q.networks[0].size
     places = range(1, size.L + 1)
     boxes = pd.DataFrame({"at": places, "name": [f"block {at}" for at in places], "detail": f"m = {size.m}"})
-    return network_diagram(size.L).fill(boxes=boxes)
+    ends = {"at": [0.1, size.L + 0.9], "above": ["x = (s, 1)", "f(s, a)"], "below": ["h = Vx", "f = u·h"]}
+    return network_diagram(size.L).fill(boxes=boxes, ends=pd.DataFrame(ends))
 
 
 def blocks_figure(run: Run, action: int) -> Figure:
@@ -45,7 +46,7 @@ def blocks_figure(run: Run, action: int) -> Figure:
         "state", "state s" if run.problem.state_dim == 1 else "z, along the diagonal s = (z, …, z)"
     )
     curves = {series: (states[:, 0], output) for series, output in lines.items()}
-    return series_figure(curves, across, Scale("value", "added to the value"), columns=4)
+    return series_figure(curves, across, Scale("value", "added to the value"), columns=7)
 
 
 def method_note(run: Run) -> str:
@@ -75,12 +76,13 @@ def steering(run: Run) -> tuple[Figure, Figure, str]:
     errors = {Series(f"error to Q*{where}", INK): [one.error for one in fits]}
     agreements = {Series(f"policy agreement{where}", INK): [one.agreement for one in fits]}
     steps, returns = mean_returns(run.problem, run.q)
+    rest = " and by Q\\* thereafter" if "Q*" in returns else ""
     earned = ", ".join(f"{plain(name)} **{number(value, 4)}**" for name, value in returns.items())
     return (
         progress_figure(run.history, errors, value="relative L² error"),
         progress_figure(run.history, agreements, value="share of states", log=False),
-        f"Mean discounted return of each greedy policy, over {steps} decisions from {VOYAGES} random starts "
-        f"(estimated): {earned}.",
+        f"Mean discounted return from {VOYAGES} random starts, steering by each for {steps} decisions"
+        f"{rest} (estimated): {earned}.",
     )
 
 

@@ -2,12 +2,11 @@
 
 import io
 from dataclasses import asdict
-from pprint import pformat
-from textwrap import indent
 
 from core import continuous as ct
 from core.continuous.rewards import Curves, Harbours
 from core.continuous.states import quadrature
+from core.continuous.table import to_frame
 from core.continuous.training.assessment import DIAGONAL_POINTS
 
 SCRIPT = '''\
@@ -16,12 +15,12 @@ SCRIPT = '''\
 Run it with bellman-lab installed, or from the top folder of a checkout.
 """
 
-{standard}import numpy as np
+{imports}
 
 try:
-    from bellman_lab.core import continuous as ct{installed}
+    from bellman_lab.core import continuous as ct
 except ImportError:
-    from core import continuous as ct{checkout}
+    from core import continuous as ct
 
 {problem}
 run = ct.train(problem, {settings})
@@ -57,8 +56,10 @@ def _problem_code(problem: ct.Problem) -> str:
     shape = f"state_dim={problem.state_dim}, {timing}"
     if not isinstance(problem.source, Curves):
         return f"problem = ct.Problem(norms={problem.norms!r}, {shape})"
-    table = indent(pformat(asdict(problem.source), compact=True, sort_dicts=False, width=96), "    ")
-    return f"rewards = Curves(**(\n{table}\n))\nproblem = ct.Problem(rewards.norms, {shape}, source=rewards)"
+    table, lines = to_frame(problem.source), ["rows = ["]
+    lines += [f"    {row!r}," for row in table.to_numpy().tolist()]
+    lines += ["]", f"table = pd.DataFrame(rows, columns={list(table.columns)!r})"]
+    return "\n".join([*lines, f"problem = ct.Problem.from_table(table, {shape})"])
 
 
 def _truth_code(state_dim: int) -> str:
@@ -70,11 +71,12 @@ def _truth_code(state_dim: int) -> str:
 
 def script(run: ct.Run) -> str:
     """Python that trains this run again and prints the numbers that the page shows for it."""
-    table = isinstance(run.problem.source, Curves)
+    imports = ["import dataclasses\n"] if run.problem.state_dim > 2 else []
+    imports.append("import numpy as np")
+    if isinstance(run.problem.source, Curves):
+        imports.append("import pandas as pd")
     return SCRIPT.format(
-        standard="import dataclasses\n\n" if run.problem.state_dim > 2 else "",
-        installed="\n    from bellman_lab.core.continuous.rewards import Curves" if table else "",
-        checkout="\n    from core.continuous.rewards import Curves" if table else "",
+        imports="\n".join(imports),
         problem=_problem_code(run.problem),
         settings=", ".join(f"{name}={value!r}" for name, value in asdict(run.settings).items()),
         truth=_truth_code(run.problem.state_dim),

@@ -14,7 +14,7 @@ from .plan import ADAM_BATCH, ADAM_CHECKPOINTS, ADAM_STEPS
 from .settings import TrainSettings, depth
 from .shared_net import CHUNK, random_neurons
 
-TARGET_PERIOD = 20
+LONGEST_TARGET_PERIOD = 20
 # With |r| ≤ 1 the zero network loses at most ½. Early spikes far above that can still recover, so a
 # run has diverged only once several minibatches have lost a hundred times as much.
 DIVERGED_LOSS = 50.0
@@ -97,6 +97,8 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
     weights, (scales, shift) = net.flat(), _directions(net, objective.gamma)
     mean = square = weights.new_zeros(len(weights) + 1)
     shown = {round(ADAM_STEPS * (k / ADAM_CHECKPOINTS) ** 3) for k in range(1, ADAM_CHECKPOINTS + 1)}
+    # Each new target is one Bellman backup, and values need several times 1/(1 − γ) of those.
+    target_period = min(LONGEST_TARGET_PERIOD, math.ceil(ADAM_STEPS * (1 - objective.gamma) / 8))
     spikes = 0
     for step in range(1, ADAM_STEPS + 1):
         batch = torch.from_numpy(rng.integers(len(objective.x), size=ADAM_BATCH))
@@ -123,7 +125,7 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
         weights = weights - move[:-1] * scales - move[-1] * shift
 
         net = net.with_weights(weights)
-        if step % TARGET_PERIOD == 0:
+        if step % target_period == 0:
             target = net
         if step % 10 == 0:
             yield step / ADAM_STEPS

@@ -65,7 +65,9 @@ def verdict(run: Run, fit: Fit) -> Verdict:
     size = float(np.abs(_truth(run.problem)[1]).max())
     if fit.error > 0.9 and run.settings.penalty * regulariser(size, run.settings.samples) > first.train_loss:
         return "collapsed"
-    if fit.error > POOR_ERROR or last.held_out_loss > POOR_LOSS_SHARE * first.held_out_loss:
+    # Off the diagonal of a larger cube, the held-out loss is the only evidence.
+    large_loss = last.held_out_loss > POOR_LOSS_SHARE * first.held_out_loss
+    if fit.error > POOR_ERROR or (large_loss and not has_optimal_q(run.problem)):
         return "poor values"
     return "poor steering" if fit.agreement < POOR_AGREEMENT else "good"
 
@@ -87,13 +89,18 @@ def block_outputs(net: "ResNet", states: Array) -> Array:
 
 
 def mean_returns(problem: Problem, q: QFunction) -> tuple[int, dict[str, float]]:
-    """How many decisions were followed, and the mean return of the policies of q, f* and Q* (if known)."""
+    """How many decisions were followed, and the mean return of the policies of q, f* and Q*.
+
+    Where Q* is known it takes over after those decisions, so that stopping early favours no policy.
+    """
     steps = min(MAX_DECISIONS, math.ceil(math.log(1e-3) / math.log(problem.gamma)))
     starts = np.random.default_rng(0).random((VOYAGES, problem.state_dim))
     policies = {"network": q, "f*": effective_solution(problem)}
     if has_optimal_q(problem):
         policies["Q*"] = optimal_q(problem)
-    return steps, {
-        name: float(rollouts(problem, policy, starts, steps=steps).returns.mean())
-        for name, policy in policies.items()
-    }
+    returns = {}
+    for name, policy in policies.items():
+        followed = rollouts(problem, policy, starts, steps=steps)
+        rest = policies["Q*"](followed.states[-1]).max(axis=1) if "Q*" in policies else 0.0
+        returns[name] = float(np.mean(followed.returns + problem.gamma**steps * rest))
+    return steps, returns

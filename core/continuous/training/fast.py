@@ -14,7 +14,9 @@ from .shared_net import SharedNet
 from .solvers import ConjugateGradients, Direct
 from .warm_start import fitted_q
 
-TRIES = 8
+# What the damping is multiplied by after each failed try: gently at first, then so as to reach the
+# short steps that a large penalty needs.
+BACK_OFFS = (5, 5, 5, 5, 25, 25, 25, 25, 25)
 
 
 def fast(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[Report]:
@@ -71,7 +73,7 @@ def _descend(
             solver.add(rows)
         yield
 
-    for _ in range(TRIES):
+    for back_off in BACK_OFFS:
         step = yield from solver.solve(gradient, curvature + damping)
         if step is not None:
             weights = net.flat()
@@ -79,5 +81,5 @@ def _descend(
             trial = net.with_weights(weights)
             if (trial_score := objective.score(trial)).total < score.total:
                 return trial, trial_score, damping / 3
-        damping *= 5
+        damping *= back_off
     return None

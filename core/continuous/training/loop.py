@@ -75,7 +75,7 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
                 history = _thinned((*run.history, checkpoint), limit) if finite else run.history
                 run = replace(run, history=history, status="diverged" if report.diverged else "running")
             elif report is not None:
-                run = replace(run, progress=report)
+                run = replace(run, progress=max(run.progress, report))
         yield run
 
 

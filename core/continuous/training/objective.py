@@ -11,6 +11,8 @@ from ..losses import Transitions, regulariser
 from ..resnet import QNetwork
 from ..states import with_bias
 
+LARGEST_NORM = 1e150
+
 
 class Model(Protocol):
     """Weights in the form that an optimiser holds them."""
@@ -47,12 +49,13 @@ class Objective:
         now = model.values(self.x).gather(1, self.taken[:, None])[:, 0]
         residuals = now - self.rewards - self.gamma * later
         loss, path_norm = float(residuals.square().mean() / 2), float(model.path_norm())
-        total = loss + self.penalty * regulariser(path_norm, len(residuals))
+        # The cap keeps P² from overflowing on a network that has diverged.
+        total = loss + self.penalty * regulariser(min(path_norm, LARGEST_NORM), len(residuals))
         return Score(residuals, greedy, loss, path_norm, total if math.isfinite(total) else math.inf)
 
     def penalty_slope(self, path_norm: float) -> float:
         """The derivative of the penalty term by P."""
-        slope = 2 * path_norm * math.log(4 * (path_norm + 1)) + path_norm**2 / (path_norm + 1)
+        slope = path_norm * (2 * math.log(4 * (path_norm + 1)) + path_norm / (path_norm + 1))
         return self.penalty * slope / math.sqrt(len(self.rewards))
 
 

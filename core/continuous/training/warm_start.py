@@ -51,7 +51,7 @@ def fitted_q(net: SharedNet, objective: Objective) -> Generator[float, None, lis
         if last or done in SHOWN_ROUNDS:
             weights[:, :, objective.x.shape[1] - 1] += gamma / (1 - gamma) * mean
             kept.append(weights)
-        yield WARM_START_SHARE * done / rounds
+        yield WARM_START_SHARE * (done / rounds)
         if last:
             break
 

@@ -1,0 +1,157 @@
+"""The Training page under AppTest."""
+
+import io
+import re
+import subprocess
+import sys
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+import pytest
+
+from core import continuous as ct
+from core.continuous.bounds import lambda_min
+from core.continuous.rewards import Curves
+from pages.settings import links
+from pages.settings.paper import TABLE
+from pages.text import number, percent
+from pages.views import training as view
+from pages.views import training_files as files
+from tests.driver import APP, charts, settled, takeaway, visit, widget
+
+QUICK = "width=8&samples=512"
+ODD_NAMES = ('"); print("status: run', "{x} **b** \\ é'")
+OWN_TABLE = urlencode(
+    {
+        "scenario": "table",
+        "table": TABLE.write(Curves(ODD_NAMES, (0.0, 1 / 3, 1.0), ((0.1, 0.7, -0.3), (1e-5, 0.2, 0.9)))),
+    }
+)
+
+
+def table(app, name, chart=0):
+    return [tables[name] for _, tables in charts(app) if name in tables][chart]
+
+
+def gap(app):
+    curves = table(app, "curves")
+    return np.abs(curves["line"] - curves["band"]).max()
+
+
+def open_tab(app, title):
+    app.session_state["details:The network"] = title
+    return settled(app.run())
+
+
+def test_training_starts_by_itself_and_lands_on_q_star():
+    app = visit("training")
+    assert "It has found Q" in takeaway(app)
+    assert gap(app) < 0.05
+    last = table(app, "lines").groupby("series")["value"].last()
+    assert last["held-out"] < 1e-4 * last["zero network"]
+    assert f"Held-out loss {number(last['held-out'], 2)}" in takeaway(app)
+    assert any("(2, 32, 3, 3)" in text.value for text in app.markdown)
+    assert len(table(app, "boxes")) == 3
+    blocks = table(app, "lines", 1).pivot(index="state", columns="series", values="value")
+    np.testing.assert_allclose(
+        blocks.drop(columns="sum").sum(axis=1), table(app, "curves")["line"][: len(blocks)]
+    )
+
+
+def test_scrubbing_goes_back_and_a_new_seed_starts_afresh():
+    app = visit(f"training?{QUICK}")
+    ending = takeaway(app)
+    widget(app, "frame").set_value(0).run()
+    assert takeaway(app).startswith("Step 0 (start)")
+    assert not table(app, "curves")["line"].any()
+
+    settled(app.button(key="new seed").click().run())
+    assert app.query_params["seed"] in ("1", ["1"])
+    assert not takeaway(app).startswith("Step")
+    assert takeaway(app) != ending
+
+
+def test_replay_walks_through_every_checkpoint_and_stops_at_the_last():
+    app = visit(f"training?{QUICK}")
+    ending, steps = takeaway(app), []
+    app.button(key="replay").click().run()
+    while app.button(key="replay").label == "Pause":
+        steps.append(int(table(app, "here")["step"][0]))
+        app.run()
+    assert steps == list(range(table(app, "lines")["step"].max()))
+    assert takeaway(app) == ending
+
+
+def test_a_run_can_be_stopped_and_run_again():
+    app = visit("training?method=adam&seed=77", wait=False)
+    app.button(key="stop:training").click().run()
+    assert not app.get("progress")
+    assert "found" not in takeaway(app)
+    app.button(key="again:training").click().run()
+    assert app.get("progress")
+    app.button(key="stop:training").click().run()
+
+
+@pytest.mark.parametrize(
+    ("query", "phrases"),
+    [
+        (f"penalty={lambda_min(ct.Problem())}", ["shrunk the network to nothing"]),
+        ("penalty=0.0001", ["A poor fit", "smaller λ"]),
+        ("method=adam&learning_rate=1", ["Adam diverged", "smaller η"]),
+        ("norms=50,50,50,50&width=4", ["A poor fit", "larger width"]),
+        ("state_dim=8&samples=256", ["A poor fit", "more samples", "on the diagonal"]),
+    ],
+)
+def test_a_failure_is_called_one_with_what_to_try(query, phrases):
+    said = takeaway(visit(f"training?{query}"))
+    assert [phrase for phrase in phrases if phrase not in said] == []
+
+
+def test_adam_puts_the_learning_rate_beside_the_step_size():
+    def row(query):
+        return [slider.label for slider in visit(f"training?{query}").get_by_key("controls").select_slider]
+
+    assert row(QUICK) == ["Width m", "Step size Δt", "Penalty λ"]
+    assert row("method=adam&learning_rate=1")[1:3] == ["Step size Δt", "Learning rate η"]
+
+
+def test_the_harbours_show_a_boat_under_each_policy():
+    app = visit("training?scenario=harbours&start_x=0.6&start_y=0.5")
+    for chart in (0, 1):
+        path = table(app, "boat", chart)[["s1", "s2"]].to_numpy()
+        np.testing.assert_allclose(path[[0, -1]], [[0.6, 0.5], [1, 1]], atol=0.05)
+
+
+@pytest.mark.parametrize("query", ["", "state_dim=5", "scenario=harbours", OWN_TABLE], ids=lambda q: q[:14])
+def test_every_tab_draws_and_the_script_reproduces_the_page(query):
+    link = f"{QUICK}&gamma=0.8&dt=0.2&seed=3&{query}"
+    app = visit(f"training?{link}")
+    assert table(open_tab(app, "The penalty"), "lines", 1)["value"].min() > 0
+    assert table(open_tab(app, "Loss and steering"), "lines", 2)["value"].between(0, 1).all()
+    error = table(app, "lines", 1)["value"].iloc[-1]
+    held_out = table(app, "lines").groupby("series")["value"].last()["held-out"]
+
+    script = open_tab(app, "Take it away").code[0].value
+    printed = subprocess.run(
+        [sys.executable, "-"], input=script, cwd=APP.parent, capture_output=True, encoding="utf-8", check=True
+    ).stdout
+    found = dict(re.findall(r"(.+): (.+)", printed))
+    assert (len(printed.splitlines()), found.pop("status")) == (5, "finished")
+    assert float(found["held-out loss"]) == held_out
+    assert float(found["error to Q*"]) == pytest.approx(error, rel=1e-9)
+    assert f"**{percent(float(found['policy agreement']))}** of states" in takeaway(app)
+    assert f"path norm {number(float(found['path norm']))}" in takeaway(app)
+
+
+def test_the_downloaded_network_is_the_one_drawn():
+    task = view.task(links.decode(dict(parse_qsl(QUICK)))[0])
+    *_, run = task.steps(*task.args)
+    curves = table(visit(f"training?{QUICK}"), "curves")
+    values = ct.load_network(io.BytesIO(files.network_file(run)))(curves["state"].unique()[:, None])
+    np.testing.assert_allclose(values.T.ravel(), curves["line"])
+
+
+def test_a_run_past_the_budget_is_refused_with_the_setting_to_lower():
+    app = visit(f"training?norms={','.join(['9'] * 16)}&width=128&samples=32768&state_dim=32")
+    assert "Lower the" in app.error[0].value
+    assert not charts(app)
