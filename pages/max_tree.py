@@ -28,7 +28,7 @@ with shell.start("max_tree") as values:
         if tab == LEVELS:
             st.table(view.level_table(draw))
             st.markdown(
-                "Each cell sets the first node of a level, as measured, beside what Prop. 3.6 proves for it. "
+                "Each cell sets the first node of level k, as measured, beside what Prop. 3.6 proves for it. "
                 "The error is to the best of that node's rewards, whose Barron norms are $B_a$. The errors' "
                 "bound grows fivefold with each level, although a max is never further off than its worst "
                 "input."

@@ -37,7 +37,7 @@ with shell.start("rates") as values:
     waves = needs_waves(paper.problem(values), axis)
     st.caption(
         "Points are means over seeds, and a band holds the middle 80% of them. Thick lines are least-squares "
-        "fits."
+        "fits, and dashed ones have the theory's slope."
         + (" Your rewards fix this setting, so this sweep uses waves in their place." if waves else "")
     )
     st.markdown(view.LESSONS[axis])

@@ -66,6 +66,5 @@ def _line(name: str, losses: dict[float, list[float]], axis: str) -> Line:
 def sweep_lines(sweep: Sweep) -> list[Line]:
     losses: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
     for found in sweep.measurements:
-        if math.isfinite(found.loss):
-            losses[found.line][found.x].append(found.loss)
+        losses[found.line][found.x].append(found.loss)
     return [_line(name, losses[name], sweep.axis) for name in LINES if name in losses]

@@ -34,6 +34,7 @@ class Axis:
     trained_points: tuple[float, ...]
     lines: dict[str, float | None]
     fit_up_to: float = math.inf
+    share: float = 1.0  # Training stops at this much of its progress.
 
 
 AXES = {
@@ -48,7 +49,7 @@ AXES = {
     "norms": Axis((1.5, 3, 6, 12, 24, 48), (1.5, 3, 6, 12, 24, 48), {EFFECTIVE: 2, BELLMAN: None}),
     "actions": Axis((2, 3, 4, 6, 8, 16), (2, 3, 4, 8), {EFFECTIVE: 0, BELLMAN: None}),
     "state_dim": Axis((1, 2, 4, 8, 16, 32), (1, 2, 4, 8), {EFFECTIVE: 0, BELLMAN: None}),
-    "learning_rate": Axis((), (1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1), {}),
+    "learning_rate": Axis((), (1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1), {}, share=0.3),
 }
 
 
@@ -60,7 +61,7 @@ class SweepSettings:
     leaf_width: int = 1024
     seed: int = 0
     training: TrainSettings | None = None
-    seeds: int = 3
+    seeds: int = 2
 
     def __post_init__(self) -> None:
         check_choice("axis", self.axis, AXES)
@@ -79,11 +80,11 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Sweep:
-    """What has been measured so far. A diverged run counts at the loss of its last network."""
+    """What has been measured so far. A run that diverged has no loss: its x is in `diverged`."""
 
     axis: str
     measurements: tuple[Measurement, ...] = ()
-    diverged: int = 0
+    diverged: tuple[float, ...] = ()
     progress: float = 0.0
 
 
@@ -165,17 +166,20 @@ def _plan(
 def sweep_cost(problem: Problem, settings: SweepSettings) -> Cost:
     points, runs = _plan(problem, settings)
     costs = [training_cost(at, training) for _, at, training in runs]
+    trained = AXES[settings.axis].share * sum(cost.seconds for cost in costs)
     return Cost(
-        seconds=sum(_untrained_seconds(at) for _, at in points) + sum(cost.seconds for cost in costs),
+        seconds=sum(_untrained_seconds(at) for _, at in points) + trained,
         megabytes=max([100.0, *(cost.megabytes for cost in costs)]),
-        lower="the number of seeds, the width, the samples or the action count",
+        lower=f"the number of seeds, {costs[0].lower}"
+        if costs
+        else "the action count or the state dimension",
     )
 
 
 def sweep_steps(problem: Problem, settings: SweepSettings) -> Iterator[Sweep]:
     """Yield the sweep so far. The untrained lines come first."""
     points, runs = _plan(problem, settings)
-    total = sweep_cost(problem, settings).seconds
+    total, share = sweep_cost(problem, settings).seconds, AXES[settings.axis].share
     sweep = Sweep(settings.axis)
 
     def advanced(found: list[Measurement], seconds: float) -> Sweep:
@@ -188,7 +192,12 @@ def sweep_steps(problem: Problem, settings: SweepSettings) -> Iterator[Sweep]:
     for x, at, training in runs:
         seconds = training_cost(at, training).seconds
         for run in training_steps(at, training):
+            if run.progress > share:
+                break
             yield advanced([], seconds * run.progress)
-        sweep = advanced([Measurement(TRAINED, x, training.seed, run.history[-1].held_out_loss)], seconds)
-        sweep = replace(sweep, diverged=sweep.diverged + (run.status == "diverged"))
+        loss = run.history[-1].held_out_loss
+        if run.status == "diverged" or not math.isfinite(loss):
+            sweep = replace(advanced([], seconds * share), diverged=(*sweep.diverged, x))
+        else:
+            sweep = advanced([Measurement(TRAINED, x, training.seed, loss)], seconds * share)
     yield replace(sweep, progress=1.0)

@@ -15,7 +15,7 @@ def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -
     """Each line's means, band, fit and theoretical slope.
 
     Tables: points (line, x, mean, low, high), guides (line, kind, x, loss) and slopes (line, x, loss,
-    slope, label).
+    slope, label, note).
     """
     axis = log_axis(grid=False) if points[0] < 1 else alt.Axis(values=list(points), format=",~g", grid=False)
     scale = alt.Scale(type="log", domain=[points[0], points[-1]], nice=False, padding=12)
@@ -44,11 +44,12 @@ def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -
             y=y, shape=marker, tooltip=["line:N", "x:Q", alt.Tooltip("mean:Q", format=".3~g")]
         ),
         source("slopes")
+        .transform_calculate(text="datum.label + (width > 600 ? datum.note : '')")
         .mark_text(
             fontWeight="bold",
             baseline="top",
             dy=14,
-            align=alt.ExprRef("width < 600 ? 'center' : datum.slope < 0 ? 'right' : 'left'"),
+            align=alt.ExprRef("datum.slope < 0 ? 'right' : 'left'"),
         )
-        .encode(x=x, y="loss:Q", text="label:N", color=colour),
+        .encode(x=x, y="loss:Q", text="text:N", color=colour),
     )

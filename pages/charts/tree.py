@@ -81,7 +81,7 @@ def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
         *edges(nodes, color=GREY, strokeWidth=1.2),
         *(edge.encode(color=colour) for edge in edges(nodes.transform_filter("datum.lit"), strokeWidth=4.5)),
         nodes.transform_filter("datum.level == 0 || datum.match > 0")
-        .mark_point(**at, filled=True, opacity=1, size=170 if crowded else 380, stroke=INK, strokeWidth=0.7)
+        .mark_point(**at, filled=True, opacity=1, size=140 if crowded else 380, stroke=INK, strokeWidth=0.7)
         .encode(color=colour, shape=action_marker(names, legend=False)),
         nodes.transform_filter(CHOSEN).mark_point(**at, color=INK, opacity=1, size=520 if crowded else 1000),
         leaves.mark_text(
@@ -93,9 +93,9 @@ def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
         labels.transform_filter("datum.level == 0").mark_text(
             **at, dx=-14, align="right", fontSize=size, fontWeight=weight
         ),
-        labels.transform_filter("datum.match > 0").mark_text(
-            **at, **beside, fontSize=size, fontWeight=weight
-        ),
+        labels.transform_filter(
+            f"datum.match == 1 || datum.match > 0 && ({int(not crowded)} || {WIDE})"
+        ).mark_text(**at, **beside, fontSize=size, fontWeight=weight),
         *inputs("a", FIRST),
         *inputs("b", SECOND),
         nodes.transform_filter("datum.match > 0")

@@ -20,20 +20,18 @@ from pages.views.bounds import Trained, built_rungs, explored, size, verdict
 def theorem(values: Values) -> str:
     problem, (sizes, bound) = paper.problem(values), explored(values)
     formulas = (
-        r"\dfrac{256\,A^5B^2}{(1-γ)^2\,m}",
-        r"\dfrac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
-        r"\dfrac{(576B^2+2)\,A^7(λ+1)\,\big(K+9\ln 4(P+1)+9\ln(A/δ)\big)}{(1-γ)^2\sqrt n}",
+        r"\frac{256\,A^5B^2}{(1-γ)^2\,m}",
+        r"\frac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
+        r"\frac{(576B^2+2)\,A^7(λ+1)\,\big(K+9\ln 4(P+1)+9\ln(A/δ)\big)}{(1-γ)^2\sqrt n}",
     )
     terms = "\n".join(
-        f"| {name} | ${formula}$ | {number(term)} |"
+        f"$$\n\\text{{{name}}}={formula}=\\text{{{number(term)}}}\n$$"
         for (name, term), formula in zip(bound.terms.items(), formulas, strict=True)
     )
     return rf"""
 With probability 1 − δ, the network that minimises the penalised loss on n samples has a Bellman loss of at
 most the sum of three terms.
 
-| term | formula | proved |
-|---|---|---|
 {terms}
 
 Here A = {problem.actions} actions, B = {number(problem.total_norm)} is the rewards' joint Barron norm,
@@ -105,6 +103,8 @@ def step_advice(values: Values) -> tuple[Figure, str]:
 def tighter(values: Values, trained: Trained | None) -> str:
     problem, width = paper.problem(values), values[LEAF_WIDTH]
     effective, optimal = built_rungs(values)[-2:]
+    first = verdict(bounds.expected_effective_loss_bound(problem, width), problem)
+    second = verdict(bounds.expected_loss_bound(problem, width), problem)
     certified = (
         f"Here b = {size(trained.certificate.ceiling)}, and the certificate is "
         f"{verdict(trained.certificate.bound, problem)}."
@@ -116,12 +116,9 @@ def tighter(values: Values, trained: Trained | None) -> str:
 residual is just leaf − r, and a step adds at most $κ\max_a B_a\,C_T\,Δt$, where κ = γ/(1 − γ) and
 $B_a$ is a reward's Barron norm.
 
-| loss | direct bound | proved | this draw, measured |
-|---|---|---|---|
-| effective | $B^2/(2Am)$ | {verdict(bounds.expected_effective_loss_bound(problem, width), problem)} \
-| {size(effective.measured)} |
-| Bellman | $\frac12\big(B/\sqrt{{Am}}+κ\max_a B_a\,C_T\,Δt\big)^2$ \
-| {verdict(bounds.expected_loss_bound(problem, width), problem)} | {size(optimal.measured)} |
+- The effective loss is at most $B^2/(2Am)$ = {first}. This draw measured {size(effective.measured)}.
+- The Bellman loss is at most $\frac12\big(B/\sqrt{{Am}}+κ\max_a B_a\,C_T\,Δt\big)^2$ = {second}. This draw
+  measured {size(optimal.measured)}.
 
 **The trained network**, with probability 1 − δ = 95%, from the mean and variance of its loss on
 N = {FRESH_SAMPLES:,} fresh samples (the empirical Bernstein inequality):
@@ -133,4 +130,4 @@ $$
 b is a proved ceiling on one sample's loss: the largest on a grid, plus what the path norm allows between grid
 points. It grows quickly with the dimension. {certified} Unlike the theorem, a certificate speaks of one
 network, after training.
-""".replace("\\\n", "")
+"""

@@ -109,7 +109,7 @@ def level_table(draw: Draw) -> pd.DataFrame:
 
     return pd.DataFrame(
         {
-            "level k": str(level.node.level),
+            "level": str(level.node.level),
             "leaves": str(len(level.node.actions)),
             "compact neurons": f"{level.compact_neurons:,}",
             "literal width": f"{level.literal_width:,} ≤ {level.width_bound:,}",
@@ -117,7 +117,7 @@ def level_table(draw: Draw) -> pd.DataFrame:
             "mean square error": pair(level.error, level.error_bound),
         }
         for level in report(draw).levels
-    ).set_index("level k")
+    ).set_index("level")
 
 
 @lru_cache(maxsize=32)

@@ -27,7 +27,7 @@ from pages.settings import paper
 from pages.settings.kinds import Values
 from pages.settings.paper import LEAF_WIDTH, SEED
 from pages.settings.proof import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
-from pages.text import number
+from pages.text import number, percent
 
 TITLES = {
     "width": "width m",
@@ -89,27 +89,26 @@ def sweep_figure(sweep: Sweep, *, trained: bool) -> Figure:
         if (fit := line.fit) and line.name != BELLMAN:
             ends, middle = (fit.first, fit.last), math.sqrt(fit.first * fit.last)
             guides += [(line.name, FITTED, x, fit(x)) for x in ends]
-            label = f"slope {_slope(fit)}"
+            note = ""
             if line.theory is not None:
                 guides += [(line.name, THEORY, x, fit(x, slope=line.theory)) for x in ends]
-                label += f" (dashed: theory, {number(line.theory)})"
-            slopes.append((line.name, middle, fit(middle), fit.slope, label))
+                note = f" (theory: {number(line.theory)})"
+            slopes.append((line.name, middle, fit(middle), fit.slope, f"slope {_slope(fit)}", note))
     axis = AXES[sweep.axis]
     names = (*axis.lines, *([TRAINED] if trained or not axis.lines else []))
     return sweep_chart(TITLES[sweep.axis], axis.points or axis.trained_points, names).fill(
         points=pd.DataFrame(points, columns=["line", "x", "mean", "low", "high"]),
         guides=pd.DataFrame(guides, columns=["line", "kind", "x", "loss"]),
-        slopes=pd.DataFrame(slopes, columns=["line", "x", "loss", "slope", "label"]),
+        slopes=pd.DataFrame(slopes, columns=["line", "x", "loss", "slope", "label", "note"]),
     )
 
 
-def _best_rate(line: Line, diverged: int) -> str:
+def _best_rate(line: Line) -> str:
     best, worst = np.argmin(line.mean), np.argmax(line.mean)
-    runs = f" {diverged} run{'s' * (diverged > 1)} diverged." if diverged else ""
     return (
-        f"Adam does best at **η = {number(line.x[best])}**, with a measured loss of "
-        f"{number(line.mean[best], 2)}, against {number(line.mean[worst], 2)} at η = "
-        f"{number(line.x[worst])}.{runs} The theorem says nothing of η."
+        f"After {percent(AXES['learning_rate'].share)} of its steps, Adam is best at "
+        f"**η = {number(line.x[best])}**: its measured loss is {number(line.mean[best], 2)}, against "
+        f"{number(line.mean[worst], 2)} at η = {number(line.x[worst])}."
     )
 
 
@@ -124,11 +123,12 @@ def takeaway(sweep: Sweep) -> str:
         elif line.theory is not None and not len(line.x):
             sentences.append(f"{SUBJECTS[line.name]} is **zero** for these rewards, so it has no slope.")
         elif line.name == TRAINED and line.fit:
-            sentences.append(
-                f"Trained networks have **{_slope(line.fit)}**, which the theory does not predict."
-            )
+            sentences.append(f"Trained networks have **{_slope(line.fit)}**; the theory gives them no slope.")
         elif sweep.axis == "learning_rate" and len(line.x) > 1:
-            sentences.append(_best_rate(line, sweep.diverged))
+            sentences.append(_best_rate(line))
+    if count := len(sweep.diverged):
+        where = ", ".join(map(number, sorted(set(sweep.diverged))))
+        sentences.append(f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {where}.")
     return " ".join(sentences) or "There are too few points yet to tell."
 
 

@@ -1,7 +1,6 @@
 """The rates of the construction and of f*, and the sweeps that measure them."""
 
 import itertools
-import math
 
 import numpy as np
 import pytest
@@ -16,8 +15,7 @@ from core.continuous.sweeps import (
     GAP,
     SOLUTION,
     TRAINED,
-    Measurement,
-    Sweep,
+    Axis,
     SweepSettings,
     problem_at,
     sweep_cost,
@@ -50,12 +48,19 @@ def test_a_power_law_is_recovered():
     assert power_law(x[:2], x[:2]) is None
 
 
-def test_exact_and_overflowed_losses_stay_off_the_log_axes():
+def test_exact_losses_stay_off_the_log_axes():
     found = lines(ct.Problem.harbours(), SweepSettings("width"))
     assert (len(found[EFFECTIVE].x), found[EFFECTIVE].fit) == (0, None)
     assert found[BELLMAN].fit.slope == pytest.approx(0, abs=1e-9)
-    runs = tuple(Measurement(TRAINED, x, 0, loss) for x, loss in [(0.1, 2.0), (1, math.inf)])
-    assert sweep_lines(Sweep("learning_rate", runs))[0].x.tolist() == [0.1]
+
+
+def test_the_learning_rate_sweep_uses_adam_and_sets_diverged_runs_aside(monkeypatch):
+    monkeypatch.setitem(AXES, "learning_rate", Axis((), (1e-5, 1e-2, 1e3), {}, share=0.05))
+    settings = SweepSettings("learning_rate", training=TrainSettings(width=8, samples=64), seeds=1)
+    *_, sweep = sweep_steps(ct.Problem((2, 3)), settings)
+    (line,) = sweep_lines(sweep)
+    assert (line.x.tolist(), line.fit, sweep.diverged) == ([1e-5, 1e-2], None, (1e3,))
+    assert line.mean[1] < line.mean[0] / 2
 
 
 def test_trained_networks_get_their_own_line_as_the_sweep_goes():
