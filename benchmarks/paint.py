@@ -73,9 +73,8 @@ def main() -> None:
         cases = ((partial(serve_baseline, "empty"), "h1"), (serve, "h1"), (serve, ".stVegaLiteChart svg"))
         rounds = [[cold_start(browser, *case) for case in cases] for _ in range(COLD_STARTS)]
         empty, title, chart = map(median, zip(*rounds, strict=True))
-        print(
-            f"cold start to first paint: {title:.1f} s against {empty:.1f} s, ratio {title / empty:.2f} (≤ 1.5)"
-        )
+        print(f"cold start, empty app: {empty:.1f} s")
+        print(f"  to Home's first paint: {title:.1f} s, ratio {title / empty:.2f} (≤ 1.5)")
         print(f"  to Home's first chart: {chart:.1f} s, ratio {chart / empty:.2f}")
 
 

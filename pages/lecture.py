@@ -59,7 +59,7 @@ with shell.start("lecture") as values:
     )
     plan = clicker.find_plan(name)
     minutes = sum(step.minutes for step in plan.steps)
-    st.markdown(f"**{plain(plan.title)}.** {plain(plan.summary)}")
+    st.markdown(f"**{plain(plan.title)}**  \n{plain(plan.summary)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Start the lecture", type="primary"):
             clicker.go_to(plan, 1)

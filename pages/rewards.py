@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.settings import paper
-from pages.settings.paper import ACTION, LEAF_WIDTH, NORMS, SCENARIO, SEED, TABLE
+from pages.settings.paper import ACTION, LEAF_WIDTH, SCENARIO, SEED, TABLE
 from pages.text import number
 from pages.ui import controls, figures, layout, own_rewards, panel, shell, state
 from pages.views import rewards as view
@@ -37,7 +37,10 @@ with shell.start("rewards") as values:
         with column:
             figures.draw(figure, main=name)
     layout.takeaway(view.takeaway(problem, action, width, values[SEED]))
-    st.caption(f"A neuron is a ramp, c·max(0, w·s + b), of size |c|(|w| + |b|). {NORMS.help}")
+    st.caption(
+        "A neuron is a ramp c·max(0, w·s + b) of size |c|(|w| + |b|). The Barron norm is the least total "
+        "size of neurons that add up to the reward."
+    )
 
     if own:
         with st.container() if values[TABLE] else above:
@@ -51,7 +54,6 @@ with shell.start("rewards") as values:
         else:
             figures.draw(view.ramps_figure(problem, action))
             st.markdown(
-                "The Barron norm is the least total size of neurons that add up to the reward. Drawing $m$ "
-                "of them, each in proportion to its size, is a Monte Carlo estimate of that sum: its squared "
-                "error falls as $1/m$ in any dimension. These draws are the leaves of the max tree."
+                "Drawing $m$ neurons, each in proportion to its size, is a Monte Carlo estimate of this sum: "
+                "its squared error falls as $1/m$ in any dimension. These draws are the max tree's leaves."
             )

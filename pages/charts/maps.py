@@ -22,6 +22,8 @@ def policy_map(names: tuple[str, ...], *, title: str) -> alt.TopLevelMixin:
     x, y = square_axes()
     colour = action_colour(names, legend=False)
     boat = source("boat").encode(x=x, y=y)
+    # A corner's name goes outside the square, where no boat can cross it.
+    outside = alt.ExprRef("datum.s2 == 0 ? 18 : datum.s2 == 1 ? -14 : 0")
     spots = (
         alt.Chart(alt.sequence(0, 21 * 21, as_="spot"))
         .transform_calculate(s1="datum.spot % 21 / 20", s2="floor(datum.spot / 21) / 20")
@@ -39,13 +41,12 @@ def policy_map(names: tuple[str, ...], *, title: str) -> alt.TopLevelMixin:
         *(
             source("homes")
             .transform_filter(f"datum.s1 {test} 0.5")
-            .transform_calculate(s2="clamp(datum.s2, 0.05, 0.95)")
-            .mark_text(align="left" if dx > 0 else "right", dx=dx, limit=130)
+            .mark_text(align="left" if dx > 0 else "right", dx=dx, dy=outside, limit=130)
             .encode(x=x, y=y, text="action:N")
             for test, dx in (("<=", 14), (">", -14))
         ),
         boat.mark_line(color=INK, strokeWidth=2.5).encode(order="time:Q"),
         boat.transform_filter("datum.time == 0").mark_text(text="⛵", fontSize=22),
         spots,
-        title=title,
+        title=alt.Title(title, offset=2, frame="bounds", limit=alt.ExprRef("width + 30")),
     )

@@ -54,9 +54,10 @@ def _paper_controls(own: Collection[Setting[Any]]) -> None:
         norms = ", ".join(map(number, paper.problem(values).norms))
         st.caption(f"These rewards fix the actions and their Barron norms: {norms}.")
     else:
+        st.markdown(f":small[{NORMS.label} of each reward]", help=NORMS.help)
         with st.container(horizontal=True, key="norms"):
             for action in range(len(values[NORMS])):
-                norm_slider(action, f"Barron norm a{action + 1}")
+                norm_slider(action, f"a{action + 1}")
 
 
 def draw(half: Half, own: Collection[Setting[Any]]) -> None:

@@ -22,8 +22,7 @@ PROJECTOR = Path(__file__).with_name("projector.css").read_text(encoding="utf-8"
 
 def _menu() -> None:
     for entry in PAGES.values():
-        if (Path(__file__).parents[2] / entry.script).exists():
-            st.page_link(entry.script, label=entry.label)
+        st.page_link(entry.script, label=entry.label)
 
 
 def _heading(page: Entry, own: Collection[Setting[Any]], present: bool) -> PopoverContainer:

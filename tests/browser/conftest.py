@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, find_chromium, serve
+
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="package")

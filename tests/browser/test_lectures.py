@@ -1,0 +1,79 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+from pages.lectures import plans
+
+PLAN = """
+title = "Mine"
+[[steps]]
+title = "<b>Only</b> step"
+link = "rewards?leaf_width=%s"
+question = "Is [this](https://example.org) a link?"
+"""
+
+
+def bottom(locator):
+    box = locator.bounding_box()
+    return box["y"] + box["height"]
+
+
+def assert_fits_the_projector(page, step):
+    expect(page.locator("h1")).to_have_text(step.page.question)
+    assert page.locator("[data-testid=stException], [data-testid=stAlertContentError]").count() == 0
+    assert bottom(page.locator(".stVegaLiteChart").first) <= 720, step.title
+    assert bottom(page.locator(".st-key-takeaway").first) <= 720, step.title
+    assert page.locator(".st-key-takeaway p").first.evaluate("p => getComputedStyle(p).fontSize") == "22px"
+
+
+@pytest.mark.parametrize("name", ["paper", "exploration"])
+def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
+    plan = plans.load(name)
+    page.goto(f"{server.url}/lecture?lecture={name}")
+    page.get_by_role("button", name="Compute every step now").click()
+    expect(page.get_by_text("No step will wait")).to_be_visible(timeout=900_000)
+    page.evaluate("""() => new MutationObserver(() => {
+        window.waited ||= Boolean(document.querySelector('[class*=st-key-stop]'));
+    }).observe(document.body, {subtree: true, childList: true})""")
+    page.get_by_role("button", name="Start the lecture").click()
+    bar = page.locator(".st-key-clicker")
+    for count, step in enumerate(plan.steps, 1):
+        expect(bar).to_contain_text(f"{count}/{len(plan.steps)}")
+        if step.predict:
+            settle(page)
+            expect(page.locator("h1")).to_have_text("Predict")
+            expect(page.locator(".stVegaLiteChart, .st-key-takeaway")).to_have_count(0)
+            page.keyboard.press("PageDown")
+            expect(bar).to_contain_text(step.answer[:15])
+        settle(page)
+        assert_fits_the_projector(page, step)
+        assert not page.evaluate("window.waited"), step.title
+        page.keyboard.press("PageDown")
+    expect(page.locator("h1")).to_have_text("How do I teach this?")
+
+
+def test_the_clicker_wins_over_a_focused_slider_and_goes_back_too(page, server):
+    page.goto(f"{server.url}/effective_solution?present=1&lecture=paper&scenario=harbours&dt=0.3")
+    settle(page)
+    page.get_by_role("slider").first.focus()
+    page.keyboard.press("PageDown")
+    expect(page.locator("h1")).to_have_text("Predict")
+    settle(page)
+    page.keyboard.press("PageUp")
+    expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("0.3")
+
+
+def test_an_uploaded_plan_stays_text_and_survives_a_bad_edit(page, server):
+    def upload(width):
+        file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": (PLAN % width).encode()}
+        page.get_by_role("tab", name="Your own plan").click()
+        page.locator("input[type=file]").set_input_files(file)
+        settle(page)
+
+    page.goto(f"{server.url}/lecture")
+    upload(8)
+    upload("eight")
+    expect(page.get_by_test_id("stAlert")).to_contain_text('Step 1 ("<b>Only</b> step")')
+    page.get_by_role("button", name="Start the lecture").click()
+    expect(page.locator(".st-key-clicker")).to_contain_text("Is [this](https")
+    expect(page.locator(".st-key-clicker a")).to_have_count(0)
