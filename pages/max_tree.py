@@ -49,8 +49,8 @@ with shell.start("max_tree") as values:
             )
             st.markdown(
                 f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative "
-                "root mean square). Nothing was trained: the proof only needs some good network to exist, "
-                "and a trained one does better with far fewer neurons."
+                "root mean square). Nothing was trained: the proof only needs some good network to exist. "
+                "Training usually reaches a lower Bellman loss, with far fewer neurons."
             )
         else:
             st.markdown(

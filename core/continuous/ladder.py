@@ -90,9 +90,8 @@ def trained_rungs(run: Run, loss: float, *, delta: float = 0.05) -> tuple[Rung, 
 def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05) -> tuple[Rung, ...]:
     """The four parts of Eq. (12), which add up to `loss`, at the run's own λ.
 
-    Θ̂ is the trained network and Θ̃ the constructed one. The bounds on the second and fourth parts
-    are Theorem 3.11's, which hold at any λ. The third is at most zero for an exact minimiser of J,
-    which a trained network need not be.
+    The bounds on the second and fourth parts are Theorem 3.11's, which hold at any λ. The third is at
+    most zero for an exact minimiser of J, which a trained network need not be.
     """
     problem, settings, last = run.problem, run.settings, run.history[-1]
     q = constructed_values(problem, sample_leaves(problem, leaf_width, settings.seed))
@@ -107,16 +106,18 @@ def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05
     trained = last.train_loss + penalty(last.path_norm)
     built = empirical_loss(q, run.sample, problem.gamma) + penalty(norm)
     return (
-        Rung("R(Θ̃)", "the construction's loss", built_loss, bounds.approximation_bound(problem, leaf_width)),
         Rung(
-            "R(Θ̂) − J(Θ̂)",
+            "R(built)", "the construction's loss", built_loss, bounds.approximation_bound(problem, leaf_width)
+        ),
+        Rung(
+            "R(trained) − J(trained)",
             "what the sample hides of the trained network's loss",
             loss - trained,
             gap(last.path_norm) - penalty(last.path_norm),
         ),
-        Rung("J(Θ̂) − J(Θ̃)", "what training gains on the construction", trained - built, 0.0),
+        Rung("J(trained) − J(built)", "what training gains on the construction", trained - built, 0.0),
         Rung(
-            "J(Θ̃) − R(Θ̃)",
+            "J(built) − R(built)",
             "what the sample and the penalty add to the construction's loss",
             built - built_loss,
             gap(norm) + penalty(norm),

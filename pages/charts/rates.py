@@ -14,8 +14,8 @@ LOOKS = dict(zip(LINES, zip((BLUE, ORANGE, PINK, GREEN, RED), MARKERS, strict=Fa
 def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -> alt.TopLevelMixin:
     """Each line's means, band, fit and theoretical slope.
 
-    Tables: points (line, x, mean, low, high), guides (line, kind, x, loss) and slopes (line, x, loss,
-    slope, label, note).
+    Tables: points (line, x, mean, low, high), guides (line, kind, x, loss), slopes (line, x, loss,
+    slope, label, note), and ends (loss), which the vertical scale must reach.
     """
     axis = log_axis(grid=False) if points[0] < 1 else alt.Axis(values=list(points), format=",~g", grid=False)
     scale = alt.Scale(type="log", domain=[points[0], points[-1]], nice=False, padding=12)
@@ -23,7 +23,7 @@ def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -
     y = alt.Y(
         "mean:Q",
         title="loss (measured)",
-        scale=alt.Scale(type="log", nice=False, padding=22),
+        scale=alt.Scale(type="log", nice=False, padding=8),
         axis=log_axis(grid=False),
     )
     legend = alt.Legend(
@@ -34,6 +34,7 @@ def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -
     marker = alt.Shape("line:N", scale=alt.Scale(domain=list(lines), range=list(markers)), legend=legend)
     measured, guides = source("points").encode(x=x, color=colour), source("guides").encode(x=x, y="loss:Q")
     return alt.layer(
+        source("ends").mark_point(opacity=0, tooltip=False, aria=False).encode(y="loss:Q"),
         measured.mark_area(opacity=0.2, tooltip=False).encode(y="low:Q", y2="high:Q"),
         measured.mark_line(strokeWidth=1.5).encode(y=y),
         guides.transform_filter(alt.datum.kind == FITTED).mark_line(strokeWidth=3).encode(color=colour),

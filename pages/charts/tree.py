@@ -56,8 +56,8 @@ def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
     def inputs(side: str, colour: str) -> list[alt.Chart]:
         rows = nodes.transform_filter(f"datum.feeds == chosen.match[0] && datum.side == '{side}'")
         place = _expressions(x=x("(datum.level + 1)"), y=y("datum.row"))
-        dy = -5 if side == "a" else 5
-        return [rows.mark_text(**place, text=side, color=colour, dx=13, dy=dy, fontWeight="bold")]
+        dx, dy = -18 if crowded else 13, (-1 if side == "a" else 1) * (10 if crowded else 5)
+        return [rows.mark_text(**place, text=side, color=colour, dx=dx, dy=dy, fontWeight="bold")]
 
     # A crowded first level has no room between its inputs, so its values sit on the way out.
     outside = f"{int(crowded)} && datum.level == 1"

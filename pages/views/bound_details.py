@@ -69,13 +69,12 @@ def rung_notes(values: Values) -> str:
 def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
     """Eq. (12)."""
     found = decomposition(trained.run, trained.certificate.mean, leaf_width)
-    search = "did" if found[2].measured <= 0 else "**did not**"
+    outcome = "as it is here" if found[2].measured <= 0 else "but **this run fell short** of that"
     return rung_table(found), (
-        "Θ̂ is the trained network and Θ̃ the constructed one. R is the Bellman loss, and J is the loss on "
-        f"the sample plus the penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts "
-        f"add up to R(Θ̂) = **{size(sum(part.measured for part in found))}**. The third is at most 0 for an "
-        f"exact minimiser of J, and this run {search} get there. Theorem 3.11 bounds the second and the "
-        f"fourth."
+        "*Built* is the constructed network. R is the Bellman loss, and J is the loss on the sample plus the "
+        f"penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to R(trained) = "
+        f"**{size(sum(part.measured for part in found))}**. Theorem 3.11 bounds the second and the fourth. "
+        f"An exact minimiser of J makes the third at most 0, {outcome}."
     )
 
 

@@ -148,7 +148,7 @@ def ladder_figure(steps: tuple[Rung, ...]) -> Figure:
     labels, notes = [], []
     for rung in steps:
         rows += [(rung.step, MEASURED, rung.measured), (rung.step, PROVED, rung.bound)]
-        lost = "exact" if rung.orders_lost is None else f"×{number(rung.bound / rung.measured, 1)}"
+        lost = "measured 0" if rung.orders_lost is None else f"×{number(rung.bound / rung.measured, 1)}"
         labels += ["", lost]
         notes += ["", f" ({rung.quantity})"]
     return ladder_chart().fill(rows=_table(rows, labels, notes))

@@ -93,9 +93,8 @@ def takeaway(draw: Draw) -> str:
     depth = len(found.levels) - 1
     return (
         f"**{2 * (problem.actions - 1)} ReLUs** in {depth} level{'s' * (depth > 1)} take the exact max of "
-        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). The leaves are the weak "
-        f"part: with {width:,} neurons each, the winner is the best reward on **{percent(found.agreement)}** "
-        f"of states."
+        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). With {width:,} neurons a "
+        f"leaf, the winner is also the best true reward on **{percent(found.agreement)}** of states."
     )
 
 

@@ -87,17 +87,21 @@ def sweep_figure(sweep: Sweep, *, trained: bool) -> Figure:
         points += [(line.name, *row) for row in zip(line.x, line.mean, line.low, line.high, strict=True)]
         # The construction's Bellman loss bends toward a floor, so its fit is left to the table.
         if (fit := line.fit) and line.name != BELLMAN:
-            ends, middle = (fit.first, fit.last), math.sqrt(fit.first * fit.last)
-            guides += [(line.name, FITTED, x, fit(x)) for x in ends]
+            span, middle = (fit.first, fit.last), math.sqrt(fit.first * fit.last)
+            guides += [(line.name, FITTED, x, fit(x)) for x in span]
             note = ""
             if line.theory is not None:
-                guides += [(line.name, THEORY, x, fit(x, slope=line.theory)) for x in ends]
+                guides += [(line.name, THEORY, x, fit(x, slope=line.theory)) for x in span]
                 note = f" (theory: {number(line.theory)})"
             slopes.append((line.name, middle, fit(middle), fit.slope, f"slope {_slope(fit)}", note))
+    # The axis labels only powers of ten, so it must reach one on each side.
+    powers = [math.log10(loss) for point in points for loss in point[2:]]
+    ends = [10.0 ** math.floor(min(powers)), 10.0 ** (math.floor(max(powers)) + 1)] if powers else [0.01, 1.0]
     axis = AXES[sweep.axis]
     names = (*axis.lines, *([TRAINED] if trained or not axis.lines else []))
     return sweep_chart(TITLES[sweep.axis], axis.points or axis.trained_points, names).fill(
         points=pd.DataFrame(points, columns=["line", "x", "mean", "low", "high"]),
+        ends=pd.DataFrame({"loss": ends}),
         guides=pd.DataFrame(guides, columns=["line", "kind", "x", "loss"]),
         slopes=pd.DataFrame(slopes, columns=["line", "x", "loss", "slope", "label", "note"]),
     )
@@ -116,19 +120,22 @@ def takeaway(sweep: Sweep) -> str:
     sentences = []
     for line in lines_of(sweep):
         if line.theory is not None and line.fit:
+            bound = "direct bound" if line.name == EFFECTIVE else "bound"
             sentences.append(
                 f"{SUBJECTS[line.name]} has a measured slope of **{_slope(line.fit)}** in the "
-                f"{TITLES[sweep.axis]}, where its bound has **{number(line.theory)}**."
+                f"{TITLES[sweep.axis]}, where its {bound} has **{number(line.theory)}**."
             )
         elif line.theory is not None and not len(line.x):
             sentences.append(f"{SUBJECTS[line.name]} is **zero** for these rewards, so it has no slope.")
         elif line.name == TRAINED and line.fit:
-            sentences.append(f"Trained networks have **{_slope(line.fit)}**; the theory gives them no slope.")
+            sentences.append(f"Trained networks have a slope of **{_slope(line.fit)}**, outside the theory.")
         elif sweep.axis == "learning_rate" and len(line.x) > 1:
             sentences.append(_best_rate(line))
     if count := len(sweep.diverged):
         where = ", ".join(map(number, sorted(set(sweep.diverged))))
-        sentences.append(f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {where}.")
+        sentences.append(
+            f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {SWEEP.options[sweep.axis]} = {where}."
+        )
     return " ".join(sentences) or "There are too few points yet to tell."
 
 
