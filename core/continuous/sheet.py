@@ -66,14 +66,16 @@ def _header_position(rows: list[Row]) -> int:
             for position, (_, cells) in enumerate(rows)
             if to_number(cells[0]) is not None and _count_numbers(cells) > 1
         ),
-        len(rows),
+        None,
     )
     if start == 0:
         raise ValueError(
             f"Row {rows[0].number} holds numbers, but the header is missing. "
             f"Add a row above it that names the columns, such as: {STATE}, left, right"
         )
-    width = len(rows[start].cells) if start < len(rows) else 2
+    if start is None:
+        return 0
+    width = len(rows[start].cells)
 
     def likeness(position: int) -> tuple[bool, bool, bool, int]:
         cells = rows[position].cells

@@ -1,0 +1,116 @@
+"""Install a copy of the project into a new environment, and use it from outside the checkout."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import ROOT, serve, settle
+
+SOURCES = (".streamlit", "core", "launcher", "pages")
+LIBRARY = """
+import importlib.util
+from bellman_lab.core import continuous as ct, episodic as ep
+
+assert not any(map(importlib.util.find_spec, ("core", "pages", "app", "launcher")))
+assert all(getattr(ct, name) for name in ct.__all__)
+values = ct.effective_solution(ct.Problem())([[0.5]])
+print(values.shape, ep.regret(ep.Lock(), "olive", episodes=9, seeds=2).shape)
+"""
+
+
+def run(*command, cwd, **env):
+    done = subprocess.run(command, cwd=cwd, env={**os.environ, **env}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def files(folder):
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {path.as_posix() for path in found if "__pycache__" not in path.parts}
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """With a secret, and no .gitignore to hide it."""
+    copy = tmp_path_factory.mktemp("source")
+    for folder in SOURCES:
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("app.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, copy)
+    (copy / ".streamlit/secrets.toml").write_text('password = "not for the wheel"')
+    return copy
+
+
+def wheel(source, folder):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, cwd=source)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(source, folder):
+    git = ("git", f"--git-dir={folder / 'lab.git'}", f"--work-tree={source}")
+    who = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
+    for step in (("init",), ("add", "."), (*who, "commit", "--message=Copy")):
+        run(*git, *step, cwd=source)
+    return f"git+{(folder / 'lab.git').as_uri()}"
+
+
+@pytest.fixture(scope="module", params=[wheel, git_url])
+def environment(request, source, tmp_path_factory):
+    """It borrows this environment's packages, so pip checks the requirements without a download."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, symlinks=True)
+    (packages(folder) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    target = request.param(source, tmp_path_factory.mktemp("built"))
+    run(
+        folder / "bin/python",
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-build-isolation",
+        target,
+        cwd=folder,
+    )
+    return folder
+
+
+def packages(environment):
+    return Path(sysconfig.get_path("purelib", "venv", {"base": str(environment)}))
+
+
+def test_the_whole_app_and_no_secret_lands_under_one_name(source, environment):
+    top = {path.name for path in packages(environment).iterdir() if path.suffix != ".dist-info"}
+    assert top == {"bellman_lab", "borrowed.pth"}
+    wanted = {name for name in files(source) if name.startswith(("core/", "pages/"))}
+    wanted |= {"app.py", ".streamlit/config.toml", "__init__.py", "__main__.py"}
+    assert files(packages(environment) / "bellman_lab") == wanted
+
+
+def test_the_library_imports(environment, tmp_path):
+    assert run(environment / "bin/python", "-c", LIBRARY, cwd=tmp_path, PYTHONPATH="") == "(1, 4) (2, 9)\n"
+
+
+def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, page, tmp_path):
+    theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))["theme"]
+    colour = tuple(bytes.fromhex(theme["light"]["primaryColor"][1:]))
+    command = (str(environment / "bin/bellman-lab"), "--server.baseUrlPath=lab")
+    with serve(command, cwd=tmp_path, env={"PYTHONPATH": ""}) as server:
+        page.goto(f"{server.url}/lab/rewards?scenario=table")
+        settle(page)
+        expect(page.get_by_role("button", name="Use this table")).to_have_css(
+            "background-color", f"rgb{colour}"
+        )
+        expect(page.locator(".st-key-takeaway")).to_contain_text("Barron norm")
+        page.locator(".st-key-menu").get_by_role("link", name="Lectures").click()
+        expect(page.locator("h1")).to_have_text("How do I teach this?", timeout=90_000)
+        settle(page)
+        assert page.locator("[data-testid=stException]").all_inner_texts() == []
