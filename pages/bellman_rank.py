@@ -24,7 +24,7 @@ from pages.views import bellman_rank as view
 from pages.views import stage
 
 with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS, RUN_SEED]) as values:
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="small"):
         matrix = stage.switch(RANK_VIEW) == "matrix"
         if matrix:
             stage.switch(KIND)
@@ -66,7 +66,7 @@ with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS,
                 "rank** is the fewest dimensions in which $w$ and $v$ exist at every step. It matters "
                 "because an error measured under a few policies then foretells the error under all the "
                 "others.\n\n"
-                "In the picture, the policies that keep out of the pit come first, by lane, in taller rows. "
+                "In the matrix, the policies that keep out of the pit come first, by lane, in taller rows. "
                 "The faint rows mostly fall, for want of the true codebook. Columns run from the boldest "
                 "hypotheses to the most modest, and the depth of a colour is the cube root of the entry's "
                 "relative size."

@@ -12,7 +12,7 @@ from pages.views import lock_scenes, small_scenes, stage
 from pages.views import optimism as view
 from pages.views.optimism_notes import NOTES
 
-SECONDS_A_DECISION = 0.6
+SECONDS_A_DECISION = 0.4
 PLAYING = "playing from"
 """The settings that playing last left. Any other change, such as a drag or a clicker's step, pauses it."""
 

@@ -73,7 +73,11 @@ def sides_chart(numbers: bool) -> alt.TopLevelMixin:
     """Table: cells (step, lane, difference, side, text)."""
     cells = source("cells").encode(
         x=alt.X("step:O", title="step h", axis=alt.Axis(labelAngle=0, ticks=False)),
-        y=alt.Y("lane:O", title="lane", axis=alt.Axis(ticks=False, labelOverlap="parity", labelSeparation=0)),
+        y=alt.Y(
+            "lane:O",
+            title="lane",
+            axis=alt.Axis(ticks=False, labelOverlap="parity", labelFlush=False, labelSeparation=0),
+        ),
         tooltip=alt.Tooltip("difference:Q", format="+.3f"),
     )
     start = cells.transform_filter("datum.step == 0 && datum.lane == 0")

@@ -97,7 +97,9 @@ def lock_chart(rank: int, horizon: int) -> alt.TopLevelMixin:
     """Tables: moves (step, lane, next_step, next_lane, move), states (step, lane, random_play_chance)
     and payouts (step, lane, text). Lane number `rank` is the pit."""
     steps = alt.Axis(values=list(range(horizon)), format="d", grid=False)
-    x = alt.X("step:Q", title="step h", scale=alt.Scale(domain=[-0.2, horizon - 0.8], nice=False), axis=steps)
+    x = alt.X(
+        "step:Q", title="step h", scale=alt.Scale(domain=[0, horizon - 1], nice=False, padding=18), axis=steps
+    )
     named = [*range(0, rank - (rank > 8), 1 + (rank > 8)), rank]
     lanes = alt.Axis(
         values=named, labelExpr=f"datum.value < {rank} ? 'lane ' + datum.value : 'pit'", grid=False

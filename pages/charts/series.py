@@ -28,9 +28,9 @@ class Scale(NamedTuple):
     ticks: tuple[float, ...] = ()
 
 
-def top_legend(columns: int, **options: Any) -> alt.Legend:
+def top_legend(columns: int, *, on_phone: int = 2, **options: Any) -> alt.Legend:
     """A legend above the plot, which takes fewer columns on a phone."""
-    fitted = alt.ExprRef(f"windowSize()[0] < 640 ? {1 + (columns > 1)} : {columns}")
+    fitted = alt.ExprRef(f"windowSize()[0] < 640 ? {min(on_phone, columns)} : {columns}")
     look: dict[str, Any] = {"title": None, "orient": "top", "labelLimit": 260, "offset": 6, "rowPadding": 0}
     return alt.Legend(columns=fitted, **look | options)
 
@@ -70,7 +70,12 @@ def series_chart(
     """
     names = [one.name for one in series]
     legend = top_legend(
-        columns, symbolType="stroke", symbolSize=600, symbolOpacity=1, values=list(listed or names)
+        columns,
+        on_phone=1 + (max(map(len, listed or names)) <= 20),
+        symbolType="stroke",
+        symbolSize=600,
+        symbolOpacity=1,
+        values=list(listed or names),
     )
     colour = alt.Color(
         "series:N", scale=alt.Scale(domain=names, range=[one.colour for one in series]), legend=legend

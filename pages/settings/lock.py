@@ -126,7 +126,7 @@ CURE = Choice(
     "cure",
     "Cure",
     "none",
-    {"none": "None", "complete": "Complete the class", "average": "Test the average error"},
+    {"none": "None", "complete": "Complete the class", "average": "Average errors"},
 )
 
 REGRET_VIEW = Choice(

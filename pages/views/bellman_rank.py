@@ -15,7 +15,7 @@ from pages.charts.rank import MOVES, lock_chart, picture, product_chart, spectru
 from pages.jobs.queue import Task
 from pages.settings import lock as settings
 from pages.settings.kinds import Values
-from pages.text import number, percent
+from pages.text import percent
 from pages.views.series import Scene
 
 
@@ -115,8 +115,8 @@ def _lock_takeaway(lock: Lock) -> str:
     reach = random_reach(lock)[-1]
     return (
         f"Random play ends in the pit in **{percent(reach[-1])}** of episodes, and reaches the prize lane "
-        f"once in **{number(1 / reach[lock.prize_lane])}** (exact). Nobody hands this learner uniform "
-        "samples: it sees only the places that it steers to."
+        f"once in **{1 / reach[lock.prize_lane]:,.0f}** (computed exactly). Nobody hands this learner "
+        "uniform samples: it sees only the places that it steers to."
     )
 
 

@@ -100,7 +100,10 @@ def confidence_set(run: Trace, values: Values) -> Scene:
     if not size:
         choice = "The set is empty, so the least bad fit is played."
     if not members[now, star]:
-        truth = rf"**Q\* is out** since episode {run.edges[run.departures(now)[star]]:,}: noise beat β²."
+        truth = (
+            rf"**Q\* is out**, having left after episode {run.edges[run.departures(now)[star]]:,}: noise "
+            "beat β²."
+        )
     elif len(exits):
         truth = rf"**Q\* is back in**, after leaving at episode {run.edges[exits[0]]:,}."
     elif played == star:

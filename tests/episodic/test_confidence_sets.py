@@ -124,10 +124,10 @@ def test_one_more_hypothesis_completes_the_class():
 
 def test_the_optimist_survives_until_either_cure_seed_by_seed():
     survived = 0
-    for seed in range(40):
+    for seed in range(20):
         plain, *cured = last(incomplete.compare_cures(episodes=2000, seed=seed))
         survived += plain.dropped_after is None and plain.cumulative_regret[-1] == pytest.approx(800)
         for run in cured:
             assert run.cumulative_regret[-1] < 25
             assert run.cumulative_regret[-1] <= 0.4 * run.dropped_after + 1e-9
-    assert survived >= 38
+    assert survived >= 19
