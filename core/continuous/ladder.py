@@ -73,7 +73,9 @@ def rademacher_rung(problem: Problem, samples: int, seed: int) -> Rung:
     """Lemma 4.7 at path norm 1, against an estimate from below."""
     rng = np.random.default_rng(seed)
     estimate = rademacher_estimate(problem, sample_transitions(problem, samples, rng), rng)
-    return Rung("Lemma 4.7", "complexity", estimate, bounds.rademacher_bound(problem, 1.0, samples))
+    return Rung(
+        "Lemma 4.7", "complexity, estimated", estimate, bounds.rademacher_bound(problem, 1.0, samples)
+    )
 
 
 def trained_rungs(run: Run, loss: float, *, delta: float = 0.05) -> tuple[Rung, Rung]:

@@ -132,10 +132,8 @@ def takeaway(sweep: Sweep) -> str:
         elif sweep.axis == "learning_rate" and len(line.x) > 1:
             sentences.append(_best_rate(line))
     if count := len(sweep.diverged):
-        where = ", ".join(map(number, sorted(set(sweep.diverged))))
-        sentences.append(
-            f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {SWEEP.options[sweep.axis]} = {where}."
-        )
+        where = f"{SWEEP.options[sweep.axis]} = " + ", ".join(map(number, sorted(set(sweep.diverged))))
+        sentences.append(f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {where}.")
     return " ".join(sentences) or "There are too few points yet to tell."
 
 

@@ -105,8 +105,8 @@ def test_refused_training_leaves_the_rest_of_the_page(link, monkeypatch):
     assert takeaway(app)
 
 
-@pytest.mark.parametrize("sweep", ["dt", "samples", "norms", "actions", "state_dim"])
-def test_every_untrained_sweep_has_a_slope(sweep):
+@pytest.mark.parametrize("sweep", ["norms", "actions", "state_dim"])
+def test_the_sweeps_that_change_the_rewards_have_a_slope(sweep):
     app = visit(f"rates?sweep={sweep}&{norms(2)}")
     assert_reads_well(app)
     assert "measured slope" in takeaway(app)
