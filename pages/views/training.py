@@ -112,6 +112,7 @@ def _judgement(run: Run) -> str:
     advice = ADVICE[likely_cause(run)]
     return {
         "good": "**It has found Q\\*.** " if run.problem.state_dim <= 2 else "**A good fit.** ",
+        "fair": f"**A fair fit.** {advice} ",
         "poor values": f"**A poor fit.** {advice} ",
         "poor steering": f"**Close values, but poor steering.** {advice} ",
         "collapsed": "**This λ has shrunk the network to nothing.** ",

@@ -19,7 +19,7 @@ def test_each_of_the_four_controls_retrains_the_network_onto_q_star(server, page
     page.goto(f"{server.url}/training")
     settle(page)
     for label, key, expected in [
-        ("Barron norm a1", "PageUp", {"norms": r"(?!8,)[\d.]+,10,12,14"}),
+        ("a1", "PageUp", {"norms": r"(?!8,)[\d.]+,10,12,14"}),
         ("Action count A", "ArrowLeft", {"norms": r"[\d.]+,10,12"}),
         ("Width m", "ArrowLeft", {"width": "24"}),
         ("Step size Δt", "ArrowRight", {"dt": r"0\.2"}),

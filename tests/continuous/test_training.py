@@ -139,7 +139,7 @@ def test_the_penalty_shrinks_the_network_until_it_collapses():
 
 def test_too_few_samples_are_named_as_the_cause():
     run = ct.train(ct.Problem(state_dim=2), samples=64)
-    assert (judged(run), likely_cause(run)) == ("poor values", "samples")
+    assert (judged(run), likely_cause(run)) == ("fair", "samples")
 
 
 def test_a_good_network_earns_what_q_star_does(default_run):

@@ -18,14 +18,14 @@ from .run import Checkpoint, Run
 if TYPE_CHECKING:
     from ..resnet import ResNet
 
-POOR_ERROR = 0.05
-POOR_AGREEMENT = 0.85
+GOOD_ERROR, POOR_ERROR = 0.02, 0.05
+GOOD_AGREEMENT, POOR_AGREEMENT = 0.9, 0.85
 POOR_LOSS_SHARE = 0.01
 DIAGONAL_POINTS = 501
 VOYAGES = 64
 MAX_DECISIONS = 200
 
-Verdict = Literal["good", "poor values", "poor steering", "collapsed", "diverged"]
+Verdict = Literal["good", "fair", "poor values", "poor steering", "collapsed", "diverged"]
 Cause = Literal["penalty", "samples", "optimiser", "width"]
 
 
@@ -69,7 +69,9 @@ def verdict(run: Run, fit: Fit) -> Verdict:
     large_loss = last.held_out_loss > POOR_LOSS_SHARE * first.held_out_loss
     if fit.error > POOR_ERROR or (large_loss and not has_optimal_q(run.problem)):
         return "poor values"
-    return "poor steering" if fit.agreement < POOR_AGREEMENT else "good"
+    if fit.agreement < POOR_AGREEMENT:
+        return "poor steering"
+    return "good" if fit.error <= GOOD_ERROR and fit.agreement >= GOOD_AGREEMENT else "fair"
 
 
 def likely_cause(run: Run) -> Cause:
