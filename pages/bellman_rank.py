@@ -1,7 +1,5 @@
 """When does a huge MDP act like a small one?"""
 
-from functools import partial
-
 import streamlit as st
 
 from core.episodic.lock import CODEBOOKS
@@ -19,15 +17,14 @@ from pages.settings.lock import (
     SEEDS,
     STEP,
 )
-from pages.ui import controls, layout, shell
+from pages.ui import controls, layout, shell, stage
 from pages.views import bellman_rank as view
-from pages.views import stage
 
 with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS, RUN_SEED]) as values:
     with st.container(horizontal=True, gap="small"):
-        matrix = stage.switch(RANK_VIEW) == "matrix"
+        matrix = controls.choice(RANK_VIEW, look="bare") == "matrix"
         if matrix:
-            stage.switch(KIND)
+            controls.choice(KIND, look="bare")
     lanes, observations, *others = layout.control_row(1, 1, 1, 1)
     with lanes:
         controls.slider(RANK)
@@ -39,7 +36,7 @@ with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS,
         with others[1]:
             controls.slider(LEAK)
 
-    lock, step = settings.lock(values), settings.step(values)
+    lock = settings.lock(values)
     stage.show(view.scene(values))
     if matrix:
         st.caption(
@@ -71,8 +68,6 @@ with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS,
                 "hypotheses to the most modest, and the depth of a colour is the cube root of the entry's "
                 "relative size."
             )
-            csv = partial(view.matrix_csv, lock, step, values[KIND])
-            st.download_button("Download the matrix as CSV", csv, "bellman_errors.csv", on_click="ignore")
         elif tab == "The lock and its hypotheses":
             st.markdown(
                 f"An episode starts in lane 0 and lasts {lock.horizon} steps. At the last, a stay or a jump "

@@ -23,6 +23,8 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 def figure_csv(figure: Figure) -> bytes:
     """All the figure's tables in one, with a first column that says which each row is from."""
+    if figure.numbers:
+        return csv_bytes(figure.numbers())
     stacked = pd.concat({name: table.astype(object) for name, table in figure.tables.items()})
     stacked.insert(0, "chart_part", stacked.index.get_level_values(0))
     return csv_bytes(stacked)

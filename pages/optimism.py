@@ -7,8 +7,8 @@ import streamlit as st
 from core.episodic.linear import LinearRun
 from core.episodic.trace import Trace
 from pages.settings.lock import BETA_SCALE, CURE, EPISODE, HORIZON, OPTIMISM_VIEW, SEEDS, STEP
-from pages.ui import controls, figures, jobs, layout, shell, state
-from pages.views import lock_scenes, small_scenes, stage
+from pages.ui import controls, figures, jobs, layout, shell, stage, state
+from pages.views import lock_scenes, small_scenes
 from pages.views import optimism as view
 from pages.views.optimism_notes import NOTES
 
@@ -57,7 +57,7 @@ def draw_rival(progress: jobs.Progress[LinearRun]) -> None:
 
 
 with shell.start("optimism", own=[SEEDS]) as values:
-    shown = stage.switch(OPTIMISM_VIEW)
+    shown = controls.choice(OPTIMISM_VIEW, look="bare")
     if shown == "incomplete":
         with layout.control_row(1)[0]:
             controls.choice(CURE)

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from pages.settings.lock import EPISODES, LEARNERS, REGRET_VIEW
-from pages.ui import controls, layout, shell, state
+from pages.ui import controls, layout, shell, stage, state
 from pages.views import regret as view
-from pages.views import stage
 
 CAPTIONS = {
     "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a flat "
@@ -29,7 +28,7 @@ def choose_learners(names: list[str]) -> None:
 with shell.start("regret", own=[EPISODES]) as values:
     views, length = layout.control_row(3, 2)
     with views:
-        shown = stage.switch(REGRET_VIEW)
+        shown = controls.choice(REGRET_VIEW, look="bare")
     with length:
         controls.slider(EPISODES)
     if shown != "gaps":

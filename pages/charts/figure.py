@@ -45,6 +45,8 @@ CONFIG = {
 class Figure:
     spec: str
     tables: Mapping[str, "DataFrame"]
+    numbers: Callable[[], "DataFrame"] | None = None
+    """What to download as the figure's data, where its tables hold pictures."""
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,22 @@ class Choice(Setting[str]):
 
 
 @dataclass(frozen=True, eq=False)
+class Choices(Setting[tuple[str, ...]]):
+    """One or more of `options`, with commas, kept in the options' order."""
+
+    options: Mapping[str, str]
+
+    def read(self, text: str) -> tuple[tuple[str, ...], str | None]:
+        asked = set(text.split(","))
+        known = tuple(option for option in self.options if option in asked)
+        fault = None if len(known) == len(asked) else f"must list some of {', '.join(self.options)}"
+        return known or self.default, fault
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+@dataclass(frozen=True, eq=False)
 class Flag(Setting[bool]):
     def read(self, text: str) -> tuple[bool, str | None]:
         return (text == "1", None) if text in ("0", "1") else (self.default, "must be 0 or 1")

@@ -1,30 +1,11 @@
 """The settings that the exploration pages share, and the lock that they describe."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from core.episodic.learners import LEARNERS as ALL_LEARNERS
 from core.episodic.learners.global_optimism import theory_beta_squared
 from core.episodic.lock import MAX_GAP, Lock
-from pages.settings.kinds import Choice, Number, Setting, Values, log_stops
-
-
-@dataclass(frozen=True, eq=False)
-class Choices(Setting[tuple[str, ...]]):
-    """One or more of `options`, with commas, kept in the options' order."""
-
-    options: Mapping[str, str]
-
-    def read(self, text: str) -> tuple[tuple[str, ...], str | None]:
-        asked = set(text.split(","))
-        known = tuple(option for option in self.options if option in asked)
-        fault = None if len(known) == len(asked) else f"must list some of {', '.join(self.options)}"
-        return known or self.default, fault
-
-    def write(self, value: tuple[str, ...]) -> str:
-        return ",".join(value)
-
+from pages.settings.kinds import Choice, Choices, Number, Setting, Values, log_stops
 
 RANK = Number(
     "rank",

@@ -63,8 +63,8 @@ def bar(place: Place, menu: Callable[[], None]) -> None:
     plan, number, step = place.plan, place.number, place.step
     answering = step.predict and place.revealed
     line = step.title if place.asking else (answering and step.answer) or step.question
-    with st.container(horizontal=True, vertical_alignment="center", key="clicker"):
-        st.markdown(f"**{number}/{len(plan.steps)}** &ensp;{plain(line)}", width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="clicker"):
+        st.markdown(f"**{number}/{len(plan.steps)}** &ensp;{plain(line)}", width="stretch", wrap=True)
         back = st.button("‹", key="clicker-previous", disabled=number == 1 and not answering)
         forward = st.button("›", key="clicker-next", type="primary")
         with st.popover("Notes"):

@@ -71,14 +71,16 @@ def slider(
 def choice(
     setting: Choice,
     *,
-    look: Literal["buttons", "list"] = "buttons",
+    look: Literal["buttons", "bare", "list"] = "buttons",
     store: Callable[[str], None] | None = None,
 ) -> str:
-    """`store` replaces the plain storing of a change."""
+    """Bare buttons go without a label. `store` replaces the plain storing of a change."""
     value = state.values()[setting]
     options, wiring = list(setting.options), _wired(setting, value, store)
     label_of = setting.options.__getitem__
-    if look == "buttons":
+    if look == "bare":
+        wiring["label_visibility"] = "collapsed"
+    if look != "list":
         st.segmented_control(
             setting.label, options, default=value, required=True, format_func=label_of, **wiring
         )

@@ -1,6 +1,7 @@
 """The Bellman rank page: the lock, and its error matrix as a product."""
 
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -65,13 +66,16 @@ def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
         rank=pd.DataFrame({"rank": [rank], "text": [f"rank {rank}"]}),
     )
     product = _product(factors.w[factors.policy_order()], factors.v[by_table], int(factors.steering.sum()))
-    figures = {"error matrix": product, "singular values": spectrum}
+    figures = {
+        "error matrix": replace(product, numbers=partial(_matrix_table, lock, step, kind)),
+        "singular values": spectrum,
+    }
     return Scene(figures, _matrix_takeaway(lock, step, kind, rank), widths=(7, 3))
 
 
-def matrix_csv(lock: Lock, step: int, kind: str) -> str:
+def _matrix_table(lock: Lock, step: int, kind: str) -> pd.DataFrame:
     table = pd.DataFrame(bellman_error_matrix(lock, step=step, kind=kind))
-    return table.add_prefix("hypothesis_").to_csv(index_label="policy")
+    return table.add_prefix("hypothesis_").reset_index(names="policy")
 
 
 def _matrix_takeaway(lock: Lock, step: int, kind: str, rank: int) -> str:

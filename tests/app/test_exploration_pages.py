@@ -81,7 +81,8 @@ def test_the_picture_and_the_download_are_the_matrix():
     assert_allclose(
         np.sort(opacity**3, None), np.sort(np.abs(matrix), None) / np.abs(matrix).max(), atol=0.02
     )
-    assert_allclose(pd.read_csv(io.StringIO(bellman_rank.matrix_csv(ep.Lock(), 0, "Q")), index_col=0), matrix)
+    exported = exports.figure_csv(app.session_state["main figures"]["error matrix"])
+    assert_allclose(pd.read_csv(io.BytesIO(exported), index_col=0), matrix)
 
 
 def test_the_matrix_keeps_its_pictures_in_a_slide():

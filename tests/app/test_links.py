@@ -10,7 +10,7 @@ from core import continuous as ct
 from core.continuous.rewards import Curves
 from pages.catalog import PAGES
 from pages.settings import ALL, BY_KEY, HALVES, links, paper
-from pages.settings.kinds import Choice, Flag, Number, Numbers, Values
+from pages.settings.kinds import Choice, Choices, Flag, Number, Numbers, Values
 from pages.settings.paper import NORMS, TABLE
 
 TABLE_1 = Curves(("sûd", "=1+1"), (0.0, 0.25, 1.0), ((0.1, -1.0, 0.5), (0.0, 0.0, 0.0)))
@@ -27,10 +27,12 @@ def valid(setting):
             return st.lists(st.floats(setting.low, setting.high), min_size=2, max_size=16).map(tuple)
         case Choice():
             return st.sampled_from(list(setting.options))
+        case Choices():
+            return st.sets(st.sampled_from(setting.default), min_size=1).map(
+                lambda chosen: tuple(option for option in setting.options if option in chosen)
+            )
         case Flag():
             return st.booleans()
-    if isinstance(setting.default, tuple):
-        return st.sampled_from([setting.default, setting.default[:1]])
     return st.sampled_from([None, TABLE_1] if setting is TABLE else ["", "paper"])
 
 

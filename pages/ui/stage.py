@@ -1,31 +1,14 @@
-"""What the exploration pages put on screen alike: a row of views, and a scene as its run advances."""
+"""Show an exploration page's scene: its figures side by side and its takeaway, as the run advances."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.charts.series import PANEL_HEIGHT
 from pages.jobs.queue import Task
-from pages.settings.kinds import Choice
-from pages.ui import controls, figures, jobs, layout, state
+from pages.ui import figures, jobs, layout
 from pages.views.series import Scene
-
-
-def switch(setting: Choice) -> str:
-    """Buttons whose names say enough, so they go without a label."""
-    value = state.values()[setting]
-    st.segmented_control(
-        setting.label,
-        list(setting.options),
-        format_func=setting.options.__getitem__,
-        default=value,
-        required=True,
-        label_visibility="collapsed",
-        **controls.bound(setting.key, value, partial(state.put, setting)),
-    )
-    return value
 
 
 def show(scene: Scene) -> None:
