@@ -24,10 +24,9 @@ def theorem(values: Values) -> str:
         r"\frac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
         r"\frac{(576B^2+2)\,A^7(λ+1)\,\big(K+9\ln 4(P+1)+9\ln(A/δ)\big)}{(1-γ)^2\sqrt n}",
     )
-    terms = "\n".join(
-        f"$$\n\\text{{{name}}}={formula}=\\text{{{number(term)}}}\n$$"
-        for (name, term), formula in zip(bound.terms.items(), formulas, strict=True)
-    )
+    names = (r"\text{width term}", r"Δt\text{ term}", r"\text{sample term}")
+    numbers = (number(term).replace(",", "{,}") for term in bound.terms.values())
+    terms = "\n".join(f"$$\n{'='.join(sides)}\n$$" for sides in zip(names, formulas, numbers, strict=True))
     return rf"""
 With probability 1 − δ, the network that minimises the penalised loss on n samples has a Bellman loss of at
 most the sum of three terms.
