@@ -76,7 +76,8 @@ def test_the_rank_follows_the_lanes_and_not_the_observations():
 
 def test_the_picture_and_the_download_are_the_matrix():
     matrix = ep.bellman_error_matrix(ep.Lock(), step=0, kind="Q")
-    address = table(visit("bellman_rank?step=0&kind=Q"), "blocks")["picture"][0]
+    app = visit("bellman_rank?step=0&kind=Q")
+    address = table(app, "blocks")["picture"][0]
     opacity = np.asarray(Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))))[..., 3] / 255
     assert_allclose(
         np.sort(opacity**3, None), np.sort(np.abs(matrix), None) / np.abs(matrix).max(), atol=0.02
