@@ -15,7 +15,8 @@ SLIDERS = {
     "rewards": "Its Barron norm",
     "effective_solution": "Step size",
     "max_tree": "Leaf width",
-    "bellman_rank": "Rank",
+    "bellman_rank": "Lanes",
+    "optimism": "Episode t",
 }
 SHARES = (0.3, 0.7, 0.2, 0.6, 0.4, 0.9, 0.1, 0.5)
 """Places on the track, each new to the server's caches."""

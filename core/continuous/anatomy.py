@@ -5,7 +5,7 @@ import numpy as np
 from .barron import Neurons
 from .leaves import leaf_values, sample_leaves
 from .problem import Problem
-from .states import Array, quadrature
+from .states import Array, quadrature, with_bias
 
 
 def kinks(neurons: Neurons) -> Array:
@@ -29,3 +29,11 @@ def leaf_errors(problem: Problem, width: int, seed: int) -> Array:
     states = quadrature(problem.state_dim)
     leaves = leaf_values(sample_leaves(problem, width, seed))
     return np.asarray(np.mean((leaves(states) - problem.rewards(states)) ** 2, axis=0))
+
+
+def expected_square_error(problem: Problem, action: int) -> float:
+    """That distance for a leaf of one neuron, averaged exactly over the draw. With m it is 1/m of this."""
+    neurons, states = problem.neurons(action), quadrature(problem.state_dim)
+    ramps = np.maximum(with_bias(states) @ neurons.weights.T, 0.0)
+    second_moment = np.square(ramps, out=ramps) @ np.abs(neurons.norm * neurons.coefficients)
+    return max(float(np.mean(second_moment - problem.rewards(states)[:, action] ** 2)), 0.0)

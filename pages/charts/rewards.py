@@ -7,7 +7,7 @@ from pages.charts.curves import state_axis
 from pages.charts.figure import INK, template
 from pages.charts.maps import square_axes
 
-ERROR_KINDS = ("Eq. (16), proved", "B²/m, proved on average", "one draw, measured", "answering 0")
+ERROR_KINDS = ("Eq. (16), proved", "mean of all draws", "one draw, measured", "answering 0")
 
 
 def _colour() -> alt.Color:
@@ -69,7 +69,7 @@ def error_chart() -> alt.TopLevelMixin:
             x=x,
             y=alt.Y("error:Q", title="mean square error", scale=alt.Scale(type="log"), axis=log_axis()),
             color=alt.Color(
-                "kind:N", scale=alt.Scale(domain=kinds, range=[RED, RED, BLUE, GREY]), legend=legend
+                "kind:N", scale=alt.Scale(domain=kinds, range=[RED, BLUE, BLUE, GREY]), legend=legend
             ),
             strokeDash=alt.StrokeDash(
                 "kind:N", scale=alt.Scale(domain=kinds, range=[[8, 4], [2, 3], [1, 0], [1, 0]]), legend=legend

@@ -20,12 +20,16 @@ def _tasks(step: Step) -> list[Task[Any]]:
 
 def _is_ready(step: Step) -> bool:
     """Follow the step's first unfinished task, if it has one."""
-    for task in _tasks(step):
+    tasks = _tasks(step)
+    while tasks:
+        task = tasks.pop(0)
         progress = jobs.follow("rehearsal", task, wait=jobs.QUICK_SECONDS, keep=True)
         if progress.state == "failed":
             raise ValueError(progress.error)
         if progress.state != "done":
             return False
+        if task.then:
+            tasks.append(task.then(progress.result))
     return True
 
 
@@ -38,9 +42,10 @@ def button(plan: Plan) -> None:
         record.update(plan=plan, ready=0, problems=[])
         st.rerun()
     if record["ready"] == len(plan.steps):
-        st.markdown("✓ Computed. No step will wait.") if not record["problems"] else st.error(
-            record["problems"][0]
-        )
+        if record["problems"]:
+            st.error("  \n".join(record["problems"]))
+        else:
+            st.markdown("✓ Computed. No step will wait.")
         return
 
     @st.fragment(run_every=jobs.poll_seconds())

@@ -216,4 +216,4 @@ def tighter_takeaway(values: Values, trained: Trained | None) -> str:
 
 def prepare(values: Values) -> list[Task[Any]]:
     rungs(values, None)
-    return [training.task(values)]
+    return [replace(training.task(values), then=certificate_task)]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.continuous.anatomy import kink_groups, leaf_errors
-from core.continuous.bounds import leaf_bound, sampling_bound
+from core.continuous.anatomy import expected_square_error, kink_groups, leaf_errors
+from core.continuous.bounds import leaf_bound
 from core.continuous.leaves import leaf_values, sample_leaves
 from core.continuous.problem import Problem
 from core.continuous.states import cell_centres, quadrature
@@ -22,8 +22,9 @@ from pages.text import number, plain
 from pages.views.curves import curves_figure, line_states
 
 BARS, RAMPS, MAP_SIDE = 24, 10, 30
-ROUNDING = 1e-24
+ROUNDING = 1e-15
 
+expected = lru_cache(maxsize=256)(expected_square_error)
 errors = lru_cache(maxsize=256)(leaf_errors)
 
 
@@ -100,7 +101,7 @@ def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure
         for m in LEAF_WIDTH.stops
         for kind, error in zip(
             charts.ERROR_KINDS,
-            (leaf_bound(norm, m), sampling_bound(norm, m), errors(problem, m, seed)[action], zero),
+            (leaf_bound(norm, m), expected(problem, action) / m, errors(problem, m, seed)[action], zero),
             strict=True,
         )
         if error > ROUNDING
@@ -130,9 +131,9 @@ def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
     verdict = f", which is vacuous: answering 0 errs by {_shown(zero)}" if bound > zero else ""
     return (
         f"{plain(problem.names[action])} has Barron norm **B = {number(norm)}**. "
-        f"Drawing {width:,} of its neurons leaves a mean square error of "
-        f"**{_shown(errors(problem, width, seed)[action])}** (measured). "
-        f"The proved bound is 16B²/m = {_shown(bound)}{verdict}."
+        f"These {width:,} neurons have a mean square error of "
+        f"**{_shown(errors(problem, width, seed)[action])}** (measured), and an average draw has "
+        f"{_shown(expected(problem, action) / width)}. The proved bound is 16B²/m = {_shown(bound)}{verdict}."
     )
 
 

@@ -4,7 +4,6 @@ A check gets the step's settings, and lists the figures that it vouches for as t
 """
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
@@ -20,23 +19,10 @@ from pages.lectures.plans import load
 from pages.settings import lock as settings
 from pages.settings.lock import BETA_SCALE, CURE, EPISODE, KIND, RUN_SEED
 from pages.views import optimism, regret
+from tests.claims import Claims, finish
 
 PLAN = load("exploration")
-CHECKS = {}
-
-
-def claim(title, *phrases):
-    def register(check):
-        CHECKS[title] = check, phrases
-        return check
-
-    return register
-
-
-@cache
-def finish(task):
-    *_, result = task.steps(*task.args)
-    return result
+claim = Claims()
 
 
 def moment(values):
@@ -55,18 +41,11 @@ def rank_of(values, **changes):
 
 @pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
 def test_the_claim_holds(step):
-    assert step.title in CHECKS, "this step has no check"
-    check, phrases = CHECKS[step.title]
-    for phrase in phrases:
-        assert phrase in f"{step.question} {step.answer}"
-    check(step.values)
+    claim.check(step)
 
 
-def test_the_plan_fills_an_hour_and_no_check_is_idle():
-    assert 55 <= sum(step.minutes for step in PLAN.steps) <= 65
-    assert sum(step.predict for step in PLAN.steps) >= 4
-    assert len(PLAN.homework) == 3
-    assert set(CHECKS) == {step.title for step in PLAN.steps + PLAN.homework}
+def test_no_check_is_idle():
+    assert set(claim.checks) == {step.title for step in PLAN.steps + PLAN.homework}
 
 
 @claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%")

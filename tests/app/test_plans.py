@@ -21,9 +21,9 @@ predict = true
 @pytest.mark.parametrize("name", ["paper", "exploration"])
 def test_a_shipped_plan_fills_about_an_hour(name):
     plan = plans.load(name)
-    assert 50 <= sum(step.minutes for step in plan.steps) <= 70
+    assert 55 <= sum(step.minutes for step in plan.steps) <= 65
     assert all(step.note and step.answer for step in plan.steps)
-    assert any(step.predict for step in plan.steps)
+    assert sum(step.predict for step in plan.steps) >= 4
     assert len(plan.homework) == 3
 
 

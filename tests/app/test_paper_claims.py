@@ -1,0 +1,166 @@
+"""Every step and homework task of the paper's lecture says something true at its own settings."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from core import continuous as ct
+from core.continuous import bounds
+from core.continuous.anatomy import expected_square_error
+from core.continuous.construction import leaf_network
+from core.continuous.limit import measure_gap
+from core.continuous.losses import zero_network_loss
+from core.continuous.policies import policy_agreement, voyage
+from core.continuous.slopes import sweep_lines
+from core.continuous.states import quadrature, with_bias
+from core.continuous.training.assessment import measure_fit
+from pages.lectures.plans import load
+from pages.settings import paper
+from pages.settings.paper import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, WIDTH
+from pages.settings.proof import SWEEP
+from pages.views import rates, training
+from pages.views.bounds import certificate_task
+from pages.views.effective_solution import shown_problem
+from tests.claims import Claims, finish
+
+PLAN = load("paper")
+claim = Claims()
+
+
+@pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
+def test_the_claim_holds(step):
+    claim.check(step)
+
+
+def test_no_check_is_idle():
+    assert set(claim.checks) == {step.title for step in PLAN.steps + PLAN.homework}
+
+
+def agreement(values):
+    return round(100 * measure_gap(shown_problem(values)).agreement)
+
+
+def trained(values):
+    run = finish(training.task(values))
+    return run, measure_fit(run.problem, run.q)
+
+
+@claim("The boats", "42%", "nearest harbour")
+def _(values):
+    problem, start = paper.problem(values), np.array(paper.boat_start(values))
+    assert voyage(problem, ct.effective_solution(problem), start)[1][-1] == approx(start.round(), abs=0.02)
+    assert voyage(problem, ct.optimal_q(problem), start)[1][-1] == approx([1, 1], abs=0.02)
+    assert agreement(values) == 42
+
+
+@claim("Δt → 0", "60 times", "98%")
+def _(values):
+    fine, coarse, sea = paper.problem(values), paper.problem(PLAN.steps[0].values), quadrature(2)
+    assert (coarse.dt / fine.dt, coarse.gamma) == approx((60, fine.gamma))
+    assert policy_agreement(ct.effective_solution(fine)(sea), ct.effective_solution(coarse)(sea)) == 1
+    assert agreement(values) == 98
+
+
+@claim("γ against the horizon", "42%")
+def _(values):
+    assert shown_problem(values).dt == 0.02
+    assert agreement(values) == 42
+
+
+@claim("How hard is a reward?", "norm 14", "Three times", "9 times the bound", "5 to 9 times")
+def _(values):
+    hard, easy = paper.problem(values), ct.Problem()
+    assert (easy.norms[3], hard.norms[3]) == (14, 42)
+    assert bounds.leaf_bound(42, values[LEAF_WIDTH]) / bounds.leaf_bound(14, values[LEAF_WIDTH]) == approx(9)
+    assert 5 <= expected_square_error(hard, 3) / expected_square_error(easy, 3) <= 9
+
+
+@claim("The max tree", "four", "Six")
+def _(values):
+    problem, x = paper.problem(values), with_bias(quadrature(1))
+    leaves = [leaf_network(problem.neurons(action), 2050) for action in range(problem.actions)]
+    tree = ct.max_tree(leaves)
+    assert (len(leaves), sum(map(len, tree.W[1:]))) == (4, 6)
+    assert np.asarray(tree(x)) == approx(problem.rewards(x[:, :1]).max(axis=1))
+
+
+@claim("Live training", "1,024 neurons", "width 32", "2,048 samples", "Within 0.5%", "over 97%")
+def _(values):
+    _, fit = trained(values)
+    assert (values[LEAF_WIDTH], values[WIDTH], values[SAMPLES]) == (1024, 32, 2048)
+    assert fit.error < 0.005
+    assert fit.agreement > 0.97
+
+
+@claim("Δt against η", "η = 1", "diverges")
+def _(values):
+    assert (values[LEARNING_RATE], paper.problem(values)) == (1, ct.Problem())
+    assert finish(training.task(values)).status == "diverged"
+
+
+@claim("A small loss against good steering", "γ = 0.99", "over 20 times", "under 60%", "over 97%")
+def _(values):
+    run, fit = trained(values)
+    assert run.problem.gamma == 0.99
+    assert run.history[-1].held_out_loss < zero_network_loss(run.problem) / 20
+    assert fit.agreement < 0.6
+    assert trained(values.having(METHOD, "fast"))[1].agreement > 0.97
+
+
+@claim("The rates", "slope of −1", "slope 2")
+def _(values):
+    for axis, slope in (("width", -1), ("dt", 2)):
+        lines = sweep_lines(finish(rates.task(values.having(SWEEP, axis), trained=False)))
+        assert next(line.fit.slope for line in lines if line.theory == slope) == approx(slope, abs=0.1)
+
+
+@claim("The bound's ruler", "0.15", "under 10⁻⁶", "6×10¹⁷", "about 19 orders", "sample term")
+def _(values):
+    run, _ = trained(values)
+    bound = ct.a_priori_bound(run.problem, width=values[WIDTH], samples=values[SAMPLES])
+    zero = zero_network_loss(run.problem)
+    assert (round(zero, 2), round(bound.total, -17), bound.dominant) == (0.15, 6e17, "sample term")
+    assert round(bounds.orders_above(bound.total, zero)) == 19
+    assert run.history[-1].held_out_loss < 1e-6
+
+
+@claim("The theorem's own network", "7,730")
+def _(values):
+    run, _ = trained(values)
+    assert 7730 < bounds.lambda_min(run.problem) < values[PENALTY]
+    assert abs(run.q(quadrature(1))).max() < 1e-3
+
+
+@claim("What was really proved", "32 dimensions", "under 4 times", "factor of 2")
+def _(values):
+    run, _ = trained(values)
+    assert (
+        ct.a_priori_bound(replace(run.problem, state_dim=32)).total < 4 * ct.a_priori_bound(run.problem).total
+    )
+    loss = ct.optimal_loss(run.q, run.problem)
+    assert loss < finish(certificate_task(run)).bound < 2 * loss
+
+
+@claim("When is planning worthless?", "Δt = 0.01 at γ = 0.9,", "Δt = 0.001 at γ = 0.99")
+def _(values):
+    def largest_step(gamma):
+        problems = (replace(paper.problem(values), gamma=gamma, dt=dt) for dt in reversed(DT.stops))
+        return next(problem.dt for problem in problems if measure_gap(problem).agreement >= 0.95)
+
+    assert (largest_step(0.9), largest_step(0.99)) == (0.01, 0.001)
+
+
+@claim("The price of a zigzag", "7, 36 and 168")
+def _(values):
+    knots = [2 * teeth + 1 for teeth in (1, 2, 4)]
+    assert [ct.barron_norm(np.linspace(0, 1, n), np.arange(n) % 2) for n in knots] == approx([7, 36, 168])
+
+
+@claim("Actions or dimensions?", "about 16,000 against about 3")
+def _(values):
+    base = paper.problem(values)
+    changed = replace(base, norms=base.norms * 2), replace(base, state_dim=32)
+    factors = [ct.a_priori_bound(problem).total / ct.a_priori_bound(base).total for problem in changed]
+    assert factors == approx([16_000, 3], rel=0.02)
