@@ -35,6 +35,8 @@ def test_a_mistake_in_the_grid_loses_nothing_that_was_typed(server, page):
     settle(page)
     type_into(page, 1, "<b>port</b>")
     type_into(page, 3, "*high*")
+    expect(page.get_by_role("button", name="Add row")).to_have_count(1)
+    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)
     use(page)
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text(
         'Row 3, column "<b>port</b>": "*high*" is not a number', timeout=90_000
