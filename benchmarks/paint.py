@@ -15,10 +15,11 @@ SLIDERS = {
     "rewards": "Its Barron norm",
     "effective_solution": "Step size",
     "max_tree": "Leaf width",
+    "bounds": "More samples",
     "bellman_rank": "Lanes",
     "optimism": "Episode t",
 }
-SHARES = (0.3, 0.7, 0.2, 0.6, 0.4, 0.9, 0.1, 0.5)
+SHARES = (0.6, 0.3, 0.7, 0.2, 0.4, 0.9, 0.1, 0.5)
 """Places on the track, each new to the server's caches."""
 COLD_STARTS = 5
 
@@ -41,12 +42,17 @@ def slider_to_paint(browser: Browser, url: str, label: str) -> float:
     for share in SHARES:
         box, thumb = slider.bounding_box(), slider.get_by_test_id("stSliderThumbValue").bounding_box()
         assert box and thumb
-        page.mouse.click(box["x"] + share * box["width"], thumb["y"] + thumb["height"] + 6)
+        track = thumb["y"] + thumb["height"] + 6
+        page.mouse.move(thumb["x"] + thumb["width"] / 2, track)
+        page.mouse.down()
+        page.mouse.move(box["x"] + share * box["width"], track)
+        page.wait_for_timeout(200)  # The drag's own drawing is not part of the answer.
+        page.mouse.up()
         page.wait_for_timeout(300)
         settle(page)
         times.append(float(page.evaluate("window.painted - window.released")))
     page.close()
-    assert min(times) > 0, "a click missed the slider"
+    assert min(times) > 0, "a drag missed the slider"
     return median(times)
 
 

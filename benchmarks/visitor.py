@@ -48,13 +48,15 @@ class Visitor:
         """Rerun the page or one fragment of it, and return the seconds until the script ended."""
         start, state = time.perf_counter(), self._request.rerun_script
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        if not fragment:
+            self._timer = None
         await self._socket.send(self._request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await self._socket.recv(decode=False))
             match message.WhichOneof("type"):
-                case "new_session" if not message.new_session.fragment_ids_this_run:
-                    self._timer = None
-                case "auto_rerun":
+                case "script_finished" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    self._timer = None  # The whole page runs next, and sets any timer that it needs.
+                case "auto_rerun" if message.auto_rerun.interval < PATIENCE_SECONDS:
                     self._timer = message.auto_rerun.interval, message.auto_rerun.fragment_id
                 case "navigation":
                     state.page_script_hash = message.navigation.page_script_hash
@@ -62,7 +64,7 @@ class Visitor:
                     state.query_string = message.page_info_changed.query_string
                 case "delta":
                     self._see(message.delta.new_element)
-                case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                case "script_finished":
                     return time.perf_counter() - start
 
     async def wait_for_jobs(self) -> None:

@@ -22,8 +22,6 @@ TEMPLATE = Curves(
     ((0.6, 0.5, 0.0, -0.3, -0.4), (0.0, 0.2, 0.7, 0.2, 0.0), (-0.5, -0.4, 0.0, 0.6, 1.0)),
 )
 SPARE_COLUMNS = 2
-# A grid's own CSV file would let a spreadsheet run an action's name as a formula.
-NO_GRID_EXPORT = '<style>button[aria-label="Download as CSV"] { display: none; }</style>'
 FAULT, PASTED, UPLOADED = "own rewards fault", "own rewards text", "own rewards file"
 
 
@@ -121,7 +119,6 @@ def _summary(table: Curves | None) -> None:
 
 def editor() -> None:
     table = state.values()[TABLE]
-    st.html(NO_GRID_EXPORT)
     st.subheader("Your own rewards", anchor=False)
     st.markdown(
         f"A column of states from 0 to 1, then rewards from −1 to 1 for each of {TABLE.counts[0]} to "

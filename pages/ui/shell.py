@@ -20,6 +20,11 @@ LOOK = Path(__file__).with_name("look.css").read_text(encoding="utf-8")
 PROJECTOR = Path(__file__).with_name("projector.css").read_text(encoding="utf-8")
 
 
+@st.fragment(run_every=24 * 3600)
+def _rerun_on_reconnection() -> None:
+    """Only a page with a timer reruns when it reconnects, so that a new session reads its address."""
+
+
 def _menu() -> None:
     for entry in PAGES.values():
         st.page_link(entry.script, label=entry.label)
@@ -49,6 +54,7 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     state.write_address(page)
     values = state.values()
     st.html(f"<style>{LOOK}{PROJECTOR if values[PRESENT] else ''}</style>")
+    _rerun_on_reconnection()
     place = None
     try:
         place = clicker.current(page)
