@@ -39,7 +39,7 @@ async def sliding_p95(server: Server, link: str) -> float:
 
 
 def _outcome(visitors: list[Visitor], start: float) -> str:
-    landed = sum(any("policy" in text and "%" in text for text in visitor.texts) for visitor in visitors)
+    landed = sum(any("**It has found" in text or " fit.**" in text for text in visitor.texts) for visitor in visitors)
     errors = sum(len(visitor.errors) for visitor in visitors)
     return f"{landed} saw a result, {errors} errors, all done after {time.perf_counter() - start:.0f} s"
 
@@ -47,7 +47,7 @@ def _outcome(visitors: list[Visitor], start: float) -> str:
 async def same_link(server: Server, log: Path) -> None:
     start = time.perf_counter()
     visitors = await asyncio.gather(*(finish(server, "training?seed=7") for _ in range(100)))
-    runs = log.read_text().count("training")
+    runs = log.read_text().count("training_steps")
     print(f"100 visitors, one training link, cold server: {runs} training run, {_outcome(visitors, start)}")
 
 

@@ -24,11 +24,11 @@ def kink_groups(neurons: Neurons, count: int) -> list[Neurons]:
     ]
 
 
-def leaf_errors(problem: Problem, width: int, seed: int) -> Array:
-    """Each leaf's mean square distance from its reward: the left side of Eq. (16). Shape: (actions,)."""
+def leaf_error(problem: Problem, action: int, width: int, seed: int) -> float:
+    """A leaf's mean square distance from its reward: the left side of Eq. (16)."""
     states = quadrature(problem.state_dim)
-    leaves = leaf_values(sample_leaves(problem, width, seed))
-    return np.asarray(np.mean((leaves(states) - problem.rewards(states)) ** 2, axis=0))
+    leaf = leaf_values([sample_leaves(problem, width, seed)[action]])
+    return float(np.mean((leaf(states)[:, 0] - problem.rewards(states)[:, action]) ** 2))
 
 
 def expected_square_error(problem: Problem, action: int) -> float:

@@ -21,6 +21,7 @@ def spaced_homes(actions: int) -> Array:
     return (np.arange(actions) + 0.5) / actions
 
 
+@lru_cache(maxsize=32)
 def ridge_directions(state_dim: int) -> Array:
     """Two probability vectors, ∝ (1², …, state_dim²) and its reverse; in one dimension just one."""
     rising = np.arange(1.0, state_dim + 1) ** 2
@@ -63,10 +64,7 @@ class Curves:
         return np.repeat(spaced_homes(len(self.names))[:, None], state_dim, axis=1)
 
     def neurons(self, action: int, state_dim: int) -> Neurons:
-        line = _curve_neurons(self.knots, self.columns[action])
-        directions = ridge_directions(state_dim)
-        weights = [np.column_stack([line.weights[:, :1] * v, line.weights[:, 1]]) for v in directions]
-        return Neurons(np.vstack(weights), np.tile(line.coefficients, len(directions)) / len(directions))
+        return _ridge_neurons(self.knots, self.columns[action], state_dim)
 
     def __call__(self, states: Array) -> Array:
         knots, columns = self._arrays
@@ -74,7 +72,12 @@ class Curves:
         return np.column_stack([np.interp(z, knots, column).mean(axis=0) for column in columns])
 
 
-_curve_neurons = lru_cache(maxsize=64)(optimal_neurons)
+@lru_cache(maxsize=64)
+def _ridge_neurons(knots: tuple[float, ...], values: tuple[float, ...], state_dim: int) -> Neurons:
+    """The curve's optimal neurons, shared equally among the ridge directions."""
+    line, directions = optimal_neurons(knots, values), ridge_directions(state_dim)
+    weights = [np.column_stack([line.weights[:, :1] * v, line.weights[:, 1]]) for v in directions]
+    return Neurons(np.vstack(weights), np.tile(line.coefficients, len(directions)) / len(directions))
 
 
 @lru_cache(maxsize=256)

@@ -7,12 +7,13 @@ if the spec is unchanged. So each spec is built once, without data, and kept as 
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
     from pandas import DataFrame
+    from pyarrow import Table
 
 P = ParamSpec("P")
 
@@ -35,7 +36,9 @@ CONFIG = {
         "subtitleColor": INK,
     },
     "text": {"fontSize": FONT_SIZE, "color": INK},
-    "line": {"strokeWidth": 2},
+    # A line shows only its first point's tooltip and label, yet Vega would write them for every point.
+    "line": {"strokeWidth": 2, "aria": False, "tooltip": None},
+    "area": {"aria": False, "tooltip": None},
     "rule": {"strokeWidth": 1.5, "color": INK},
     "point": {"size": 70},
 }
@@ -47,6 +50,13 @@ class Figure:
     tables: Mapping[str, "DataFrame"]
     numbers: Callable[[], "DataFrame"] | None = None
     """What to download as the figure's data, where its tables hold pictures."""
+
+    @cached_property
+    def datasets(self) -> dict[str, "Table"]:
+        """The tables in the form that Streamlit sends, so that a cached figure is converted once."""
+        from pyarrow import Table
+
+        return {name: Table.from_pandas(table, preserve_index=False) for name, table in self.tables.items()}
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,7 @@ def draw(figure: Figure, *, main: str | None = None, height: int = MAIN_HEIGHT, 
     if main:
         main_figures()[main] = figure
     spec = styled(figure.spec, projector=state.values()[PRESENT])
-    st.vega_lite_chart(
-        spec={**spec, "datasets": dict(figure.tables)}, width="stretch", height=height, **options
-    )
+    st.vega_lite_chart(spec={**spec, "datasets": figure.datasets}, width="stretch", height=height, **options)
 
 
 def _move_boat(key: str) -> None:

@@ -1,7 +1,10 @@
 """What every page starts with: the look, the menu, the question and the settings."""
 
+import gc
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,16 @@ PROJECTOR = Path(__file__).with_name("projector.css").read_text(encoding="utf-8"
 @st.fragment(run_every=24 * 3600)
 def _rerun_on_reconnection() -> None:
     """Only a page with a timer reruns when it reconnects, so that a new session reads its address."""
+
+
+@lru_cache(maxsize=1)
+def _freeze_imports(batch: int) -> None:
+    """Hide what has been imported from the garbage collector, whose walks over torch stall a rerun.
+
+    It runs again only when `batch` says that another large library has loaded.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 def _menu() -> None:
@@ -80,6 +93,7 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     with refusals():
         yield values
     jobs.end_page()
+    _freeze_imports(len(sys.modules) // 200)
     if sharing.open:
         with sharing:
             share.draw(page)

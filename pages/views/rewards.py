@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.continuous.anatomy import expected_square_error, kink_groups, leaf_errors
+from core.continuous.anatomy import expected_square_error, kink_groups, leaf_error
 from core.continuous.bounds import leaf_bound
 from core.continuous.leaves import leaf_values, sample_leaves
 from core.continuous.problem import Problem
@@ -25,7 +25,7 @@ BARS, RAMPS, MAP_SIDE = 24, 10, 30
 ROUNDING = 1e-15
 
 expected = lru_cache(maxsize=256)(expected_square_error)
-errors = lru_cache(maxsize=256)(leaf_errors)
+measured = lru_cache(maxsize=512)(leaf_error)
 
 
 def chosen_action(values: Values) -> int:
@@ -101,7 +101,7 @@ def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure
         for m in LEAF_WIDTH.stops
         for kind, error in zip(
             charts.ERROR_KINDS,
-            (leaf_bound(norm, m), expected(problem, action) / m, errors(problem, m, seed)[action], zero),
+            (leaf_bound(norm, m), expected(problem, action) / m, measured(problem, action, m, seed), zero),
             strict=True,
         )
         if error > ROUNDING
@@ -116,9 +116,10 @@ def _shown(error: float) -> str:
 
 def error_table(problem: Problem, width: int, seed: int) -> str:
     """Markdown."""
+    errors = [measured(problem, action, width, seed) for action in range(problem.actions)]
     rows = [
         f"| {plain(name)} | {number(norm, 4)} | {_shown(error)} | {_shown(leaf_bound(norm, width))} |"
-        for name, norm, error in zip(problem.names, problem.norms, errors(problem, width, seed), strict=True)
+        for name, norm, error in zip(problem.names, problem.norms, errors, strict=True)
     ]
     return "\n".join(
         ["| action | norm B, exact | error, measured | Eq. (16), proved |", "|---|---|---|---|", *rows]
@@ -132,7 +133,7 @@ def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
     return (
         f"{plain(problem.names[action])} has Barron norm **B = {number(norm)}**. "
         f"These {width:,} neurons have a mean square error of "
-        f"**{_shown(errors(problem, width, seed)[action])}** (measured), and an average draw has "
+        f"**{_shown(measured(problem, action, width, seed))}** (measured), and an average draw has "
         f"{_shown(expected(problem, action) / width)}. The proved bound is 16B²/m = {_shown(bound)}{verdict}."
     )
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 
 from core import continuous as ct
-from core.continuous.anatomy import expected_square_error, kink_groups, leaf_errors
+from core.continuous.anatomy import expected_square_error, kink_groups, leaf_error
 from core.continuous.effective import horizon
 from core.continuous.limit import gap_curves, hold_horizon
 from core.continuous.optimal import optimal_on_diagonal
@@ -48,7 +48,7 @@ def test_kink_groups_lose_no_neuron(problem):
 
 def test_the_expected_error_is_the_mean_over_draws_and_under_the_squared_norm():
     problem = ct.Problem(norms=(3, 30))
-    drawn = np.mean([leaf_errors(problem, 16, seed) for seed in range(600)], axis=0)
+    drawn = np.mean([[leaf_error(problem, a, 16, seed) for a in (0, 1)] for seed in range(600)], axis=0)
     expected = np.array([expected_square_error(problem, action) for action in range(2)])
     assert drawn == pytest.approx(expected / 16, rel=0.15)
     assert all(expected <= np.square(problem.norms))
