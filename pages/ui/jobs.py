@@ -32,6 +32,10 @@ class Progress(Generic[T]):
     def active(self) -> bool:
         return self.state in ("waiting", "running")
 
+    @property
+    def queued(self) -> bool:
+        return self.state == "waiting" and self.ahead > 0 and self.result is None
+
 
 @dataclass
 class _Visitor:
@@ -71,21 +75,25 @@ def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -
 
 def poll_seconds() -> float:
     """Polls share the processor with the work, so a crowd polls more slowly."""
-    return min(0.3 + 0.06 * QUEUE.audience, 4.0)
+    return min(0.3 + 0.06 * QUEUE.audience, 6.0)
 
 
 def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Progress[T]:
     """Follow the task, and call `draw` now and as it advances. The whole page reruns when it ends."""
-    first = follow(kind, task, wait=QUICK_SECONDS)
+    first, interval = follow(kind, task, wait=QUICK_SECONDS), poll_seconds()
     fresh = [first]
 
-    @st.fragment(run_every=poll_seconds() if first.active else None)
+    @st.fragment(run_every=interval if first.active else None)
     def live() -> None:
         with refusals():
             progress = fresh.pop() if fresh else follow(kind, task)
-            if progress.active != first.active:
+            # Only a rerun of the whole page can end the timer, or slow it for a crowd that came later.
+            if progress.active != first.active or (progress is not first and poll_seconds() > 3 * interval):
                 st.rerun()
-            draw(progress)
+            if progress.queued:
+                status(progress)  # Redrawing empty charts for a whole queue would starve the worker.
+            else:
+                draw(progress)
 
     live()
     return first
@@ -110,8 +118,7 @@ def status(progress: Progress[Any], fraction: float = 0.0, text: str = "Computin
         horizontal=True, vertical_alignment="center", wrap=False, key=f"status-{progress.kind}"
     ):
         if progress.active:
-            queued = progress.ahead and progress.result is None
-            label = f"Number {progress.ahead} in the queue" if queued else text
+            label = f"Number {progress.ahead} in the queue" if progress.queued else text
             st.progress(min(max(fraction, 0.0), 1.0), text=label)
             st.button("Stop", key=f"stop:{progress.kind}", on_click=_stop, args=(progress,))
             return

@@ -45,6 +45,7 @@ def _truth_on_line(problem: Problem) -> Array:
     return optimal_on_diagonal(problem, line_states(problem)[:, 0])
 
 
+@lru_cache(maxsize=8)
 def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
     """Without a checkpoint, the zero function, where every run starts."""
     truth = _truth_on_line(problem)
@@ -64,6 +65,7 @@ def _optimal_map(problem: Problem, start: tuple[float, float]) -> Figure:
     return map_figure(problem, optimal_q(problem), start, title="Q* steers")
 
 
+@lru_cache(maxsize=8)
 def maps(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> dict[str, Figure]:
     q = point.q if point else lambda states: np.zeros_like(problem.rewards(states))
     return {
@@ -94,6 +96,7 @@ def progress_figure(
     )
 
 
+@lru_cache(maxsize=4)
 def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
     history = run.history if run else ()
     lines = {
