@@ -36,7 +36,7 @@ def visit(link, *, wait=True):
 
 def widget(app, key):
     """The widget of the setting with this link key."""
-    return app.get_by_key(f"widget:{key}:{app.session_state['widget versions'][key]}")
+    return app.get_by_key(f"widget:{key}:{app.session_state['widgets shown'][key][0]}")
 
 
 def takeaway(app):

@@ -22,11 +22,17 @@ def bound(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     If something else has changed the value, the key changes too and the browser makes a new widget.
     Setting a live widget's state instead is lost when another rerun follows at once.
     """
-    versions: dict[str, int] = st.session_state.setdefault("widget versions", {})
-    if st.session_state.get(f"widget:{name}:{versions.setdefault(name, 0)}", value) != value:
-        versions[name] += 1
-    key = f"widget:{name}:{versions[name]}"
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    # Our own record of what each widget shows: Streamlit forgets it when a run ends early.
+    shown: dict[str, tuple[int, T]] = st.session_state.setdefault("widgets shown", {})
+    version, before = shown.get(name, (0, value))
+    version += before != value
+    shown[name], key = (version, value), f"widget:{name}:{version}"
+
+    def changed() -> None:
+        shown[name] = version, st.session_state[key]
+        store(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def _wired(setting: Setting[T], value: T, store: Callable[[T], None] | None = None) -> dict[str, Any]:

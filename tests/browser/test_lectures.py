@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from pages.lectures import plans
+from pages.settings import links
 
 PLAN = """
 title = "Mine"
@@ -24,6 +25,14 @@ def assert_fits_the_projector(page, step):
     assert bottom(page.locator(".stVegaLiteChart").first) <= 720, step.title
     assert bottom(page.locator(".st-key-takeaway").first) <= 720, step.title
     assert page.locator(".st-key-takeaway p").first.evaluate("p => getComputedStyle(p).fontSize") == "22px"
+
+
+def assert_keeps_its_settings(page, values, step):
+    """Opening Share reruns the page with what each widget shows, so one left from the last step would win."""
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_test_id("stCode").last).to_contain_text(links.relative_link(values, step.page))
+    page.keyboard.press("Escape")
+    settle(page)
 
 
 @pytest.mark.parametrize("name", ["paper", "exploration"])
@@ -48,6 +57,7 @@ def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
         settle(page)
         assert_fits_the_projector(page, step)
         assert not page.evaluate("window.waited"), step.title
+        assert_keeps_its_settings(page, plan.values_at(count, revealed=step.predict), step)
         page.keyboard.press("PageDown")
     expect(page.locator("h1")).to_have_text("How do I teach this?")
 
