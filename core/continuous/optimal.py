@@ -1,9 +1,10 @@
 """Q* by value iteration on a grid, in one and two dimensions.
 
-The grid holds only the difference between V* and max f*, and max f* is added back exactly. That
-difference is of order Δt, and so is its interpolation error, which keeps the gap between Q* and f*
-accurate at any small step. Interpolation is linear: nearest-neighbour lookup would stop small
-steps from moving at all.
+Interpolation is linear: nearest-neighbour lookup would stop small steps from moving at all.
+
+Where the agent looks only a few cells ahead, V* has the kinks of max f*, and interpolating them
+would swamp the gap between the two. The grid then holds only their difference, and max f* is added
+back exactly. Where it looks further, V* is the smoother, and the grid holds V* itself.
 """
 
 import itertools
@@ -20,6 +21,7 @@ from .states import Array, QFunction, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
 TOLERANCE = 1e-7
+FEW_CELLS = 10
 
 
 def has_optimal_q(problem: Problem) -> bool:
@@ -38,19 +40,26 @@ def _interpolation(points: Array, side: int) -> csr_array:
     return csr_array((weights.ravel(), columns.ravel(), starts), shape=(count, side**state_dim))
 
 
+def _exact_part(problem: Problem, states: Array) -> Array:
+    """The part of V* that is not on the grid: max f*, or nothing. Shape: (n,)."""
+    if problem.dt / (1 - problem.gamma) > FEW_CELLS / GRID_SIDES[problem.state_dim]:
+        return np.zeros(len(states))
+    return np.asarray(problem.rewards(states).max(axis=1) / (1 - problem.gamma))
+
+
 def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array]:
-    """r + γ max f*(s′), of shape (actions, n), and the matrix that looks up the grid at each s′."""
+    """r + γ·exact part(s′), of shape (actions, n), and the matrix that looks up the grid at each s′."""
     following = problem.next_states(states).transpose(1, 0, 2).reshape(-1, problem.state_dim)
-    later = problem.kappa * problem.rewards(following).max(axis=1).reshape(problem.actions, -1)
+    later = problem.gamma * _exact_part(problem, following).reshape(problem.actions, -1)
     return problem.rewards(states).T + later, _interpolation(following, GRID_SIDES[problem.state_dim])
 
 
 @lru_cache(maxsize=128)
 def _value_difference(problem: Problem) -> Array:
-    """V* − max f* on the grid, to within TOLERANCE of the size of its first backup, times κ."""
+    """V* less its exact part, on the grid, to within TOLERANCE of the size of its first backup, times κ."""
     grid = product_grid(np.linspace(0.0, 1.0, GRID_SIDES[problem.state_dim]), problem.state_dim)
     known, lookup = _backup_terms(problem, grid)
-    known = known - problem.rewards(grid).max(axis=1) / (1 - problem.gamma)
+    known = known - _exact_part(problem, grid)
     difference = known.max(axis=0)
     enough = TOLERANCE * np.abs(difference).max() + np.finfo(float).eps
     while True:

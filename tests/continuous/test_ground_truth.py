@@ -8,7 +8,7 @@ from core import continuous as ct
 from core.continuous.effective import gap_bound, horizon, same_horizon_discount, same_horizon_step
 from core.continuous.losses import empirical_loss, sample_transitions, zero_network_loss
 from core.continuous.policies import policy_agreement, relative_error, rollouts
-from core.continuous.states import quadrature
+from core.continuous.states import cell_centres, quadrature
 from tests.strategies import problems
 
 
@@ -60,6 +60,11 @@ def test_small_steps_make_the_myopic_policy_optimal_only_if_the_horizon_shrinks(
     assert myopic_agreement(replace(coarse, dt=0.005)) > 0.97
     assert myopic_agreement(held) == pytest.approx(myopic_agreement(coarse), abs=0.02)
     assert myopic_agreement(held) < 0.5
+
+
+def test_with_a_long_horizon_every_boat_makes_for_the_best_harbour():
+    q = ct.optimal_q(ct.Problem.harbours(gamma=0.993, dt=0.02))
+    assert set(q(cell_centres(2, 80)).argmax(axis=1)) == {3}
 
 
 def test_there_is_no_grid_above_two_dimensions():
