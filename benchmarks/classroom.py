@@ -39,7 +39,9 @@ async def sliding_p95(server: Server, link: str) -> float:
 
 
 def _outcome(visitors: list[Visitor], start: float) -> str:
-    landed = sum(any("**It has found" in text or " fit.**" in text for text in visitor.texts) for visitor in visitors)
+    landed = sum(
+        any("**It has found" in text or " fit.**" in text for text in visitor.texts) for visitor in visitors
+    )
     errors = sum(len(visitor.errors) for visitor in visitors)
     return f"{landed} saw a result, {errors} errors, all done after {time.perf_counter() - start:.0f} s"
 

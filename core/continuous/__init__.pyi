@@ -9,8 +9,8 @@ from .problem import Problem as Problem
 from .resnet import QNetwork as QNetwork
 from .resnet import ResNet as ResNet
 from .resnet import path_norm as path_norm
-from .tree import max_tree as max_tree
-from .training import Run as Run
-from .training import train as train
 from .storage import load_network as load_network
 from .storage import save_network as save_network
+from .training import Run as Run
+from .training import train as train
+from .tree import max_tree as max_tree

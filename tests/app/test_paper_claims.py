@@ -8,7 +8,7 @@ from pytest import approx
 
 from core import continuous as ct
 from core.continuous import bounds
-from core.continuous.anatomy import expected_square_error
+from core.continuous.anatomy import expected_square_error, leaf_error
 from core.continuous.construction import leaf_network
 from core.continuous.limit import measure_gap
 from core.continuous.losses import zero_network_loss
@@ -18,7 +18,7 @@ from core.continuous.states import quadrature, with_bias
 from core.continuous.training.assessment import measure_fit
 from pages.lectures.plans import load
 from pages.settings import paper
-from pages.settings.paper import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, WIDTH
+from pages.settings.paper import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, SEED, WIDTH
 from pages.settings.proof import SWEEP
 from pages.views import rates, training
 from pages.views.bounds import certificate_task
@@ -75,6 +75,8 @@ def _(values):
     assert (easy.norms[3], hard.norms[3]) == (14, 42)
     assert bounds.leaf_bound(42, values[LEAF_WIDTH]) / bounds.leaf_bound(14, values[LEAF_WIDTH]) == approx(9)
     assert 5 <= expected_square_error(hard, 3) / expected_square_error(easy, 3) <= 9
+    typical = expected_square_error(hard, 3) / values[LEAF_WIDTH]
+    assert leaf_error(hard, 3, values[LEAF_WIDTH], values[SEED]) == approx(typical, rel=0.5)
 
 
 @claim("The max tree", "four", "Six")

@@ -1,0 +1,44 @@
+"""The manual covers what is promised, and its links and examples work."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from core import continuous, episodic
+from pages.lectures import plans
+from pages.settings import BY_KEY
+
+ROOT = Path(__file__).parents[2]
+DOCS = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+def example(name, language):
+    return re.search(rf"```{language}\n(.*?)```", DOCS[ROOT / "docs" / name], re.DOTALL)[1]
+
+
+def test_every_link_key_and_public_name_is_documented():
+    manual = "".join(DOCS.values())
+    promised = [*BY_KEY, *continuous.__all__, *episodic.__all__]
+    assert [name for name in promised if not re.search(rf"`{name}[`(]", manual)] == []
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_links_between_the_docs_lead_somewhere(path):
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)\)", DOCS[path]):
+        target = (path.parent / file).resolve()
+        assert target.exists(), file
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in DOCS[target].lower(), heading
+
+
+def test_the_librarys_example_finds_the_optimal_q(capsys):
+    exec(example("library.md", "python"), {})
+    error, loss, bound = map(float, capsys.readouterr().out.split())
+    assert error < 0.1
+    assert loss < bound
+
+
+def test_the_example_plan_is_valid():
+    assert plans.parse("example", example("teaching.md", "toml").encode()).steps[0].predict
