@@ -13,7 +13,7 @@ KINDS = ("measured", "proved bound")
 def gap_chart() -> alt.TopLevelMixin:
     """Tables: gaps (dt, gap, hold, kind) and here (dt)."""
     x = alt.X("dt:Q", title="step size Δt", scale=alt.Scale(type="log"), axis=log_axis())
-    legend = alt.Legend(title=None, orient="top")
+    legend = alt.Legend(title=None, orient="top", columns=1)
     gaps = source("gaps").encode(
         x=x,
         y=alt.Y("gap:Q", title="(1 − γ) · largest |Q* − f*|", scale=alt.Scale(type="log"), axis=log_axis()),
@@ -22,7 +22,7 @@ def gap_chart() -> alt.TopLevelMixin:
     dash = alt.StrokeDash(
         "kind:N",
         scale=alt.Scale(domain=list(KINDS), range=[[1, 0], [6, 4]]),
-        legend=alt.Legend(title=None, orient="top", symbolStrokeColor=INK, symbolSize=400),
+        legend=alt.Legend(title=None, orient="top", columns=1, symbolStrokeColor=INK, symbolSize=400),
     )
     return alt.layer(
         gaps.mark_line().encode(strokeDash=dash),
