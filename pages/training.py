@@ -1,15 +1,13 @@
 """Does a trained network find Q*?"""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from core.continuous.bounds import lambda_min
 from core.continuous.training import Run
 from pages.settings import paper
-from pages.settings.kinds import Number
-from pages.settings.paper import DT, LEARNING_RATE, METHOD, PENALTY, SEED, WIDTH
+from pages.settings.paper import DT, LEARNING_RATE, PENALTY, SEED, WIDTH
 from pages.text import number
 from pages.ui import controls, figures, jobs, layout, panel, player, shell, state
 from pages.views import training as view
@@ -94,7 +92,7 @@ def draw_details(tab: str, run: Run) -> None:
 
 with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
     problem = paper.problem(values)
-    sliders: list[Number[Any]] = [WIDTH, DT] if values[METHOD] == "fast" else [WIDTH, DT, LEARNING_RATE]
+    sliders = paper.training_sliders(values)
     *columns, last = layout.control_row(*[1] * (len(sliders) + 1))
     for column, setting in zip(columns, sliders, strict=True):
         with column:

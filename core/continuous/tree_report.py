@@ -35,7 +35,6 @@ class Level:
 class TreeReport:
     z: Array  # The diagonal s = (z, …, z).
     values: dict[Node, Array]  # The network's read-out at each node, along the diagonal.
-    best_reward: Array  # max r along the diagonal.
     levels: tuple[Level, ...]
     max_error: float  # The largest |root − max leaf| along the diagonal: rounding alone.
     agreement: float  # The share of the cube on which the best leaf is a best reward.
@@ -78,7 +77,6 @@ def tree_report(problem: Problem, width: int, seed: int) -> TreeReport:
     return TreeReport(
         z=line[:, 0],
         values=values,
-        best_reward=problem.rewards(line).max(axis=1),
         levels=tuple(measure(level[0]) for level in levels),
         max_error=float(np.abs(values[top] - np.max([values[leaf] for leaf in levels[0]], axis=0)).max()),
         agreement=policy_agreement(approximate, rewards),

@@ -1,5 +1,7 @@
 """The settings that the paper's pages share, and the problem and training run that they describe."""
 
+from typing import Any
+
 from core.continuous.problem import Problem
 from core.continuous.training import TrainSettings
 from pages.settings.kinds import Choice, Number, Numbers, Values, doublings, log_stops
@@ -141,6 +143,11 @@ def train_settings(values: Values) -> TrainSettings:
         penalty=values[PENALTY],
         seed=values[SEED],
     )
+
+
+def training_sliders(values: Values) -> tuple[Number[Any], ...]:
+    """The width and the step size; with Adam, the other step size too."""
+    return (WIDTH, DT) if values[METHOD] == "fast" else (WIDTH, DT, LEARNING_RATE)
 
 
 def boat_start(values: Values) -> tuple[float, float]:

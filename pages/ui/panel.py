@@ -10,7 +10,7 @@ from core.continuous.bounds import lambda_min
 from pages.catalog import Half
 from pages.settings import HALVES, paper
 from pages.settings.kinds import Setting
-from pages.settings.paper import DT, LEARNING_RATE, METHOD, NORMS, PENALTY, SCENARIO, STATE_DIM, TABLE, WIDTH
+from pages.settings.paper import NORMS, PENALTY, SCENARIO, STATE_DIM, TABLE
 from pages.text import number
 from pages.ui import controls, state
 
@@ -47,7 +47,7 @@ def _paper_controls(own: Collection[Setting[Any]]) -> None:
     if waves:
         count = controls.bound("actions", len(values[NORMS]), _set_action_count)
         st.slider("Action count A", NORMS.counts[0], NORMS.counts[-1], len(values[NORMS]), **count)
-    for setting in (WIDTH, DT) if values[METHOD] == "fast" else (WIDTH, DT, LEARNING_RATE):
+    for setting in paper.training_sliders(values):
         if setting not in own:
             controls.control(setting)
     if not waves:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.continuous.problem import Problem
+from core.continuous.rewards import spaced_homes
 from core.continuous.states import Array, Indices, diagonal
 from pages.charts.curves import action_curves
 from pages.charts.figure import Figure
@@ -41,17 +42,16 @@ def curves_figure(
     title: str,
     value: str,
     policies: Mapping[str, Array] | None = None,
-    z: Array | None = None,
     notes: Sequence[str] = (),
 ) -> Figure:
     """`line` over `band`, with a greedy policy's strip for each of `policies`.
 
-    All are (states, actions), at `line_states` or at the diagonal's points `z`. The title should
-    say what the lines and the bands are. `notes` label the actions' markers.
+    All are (states, actions), at `line_states`. The title should say what the lines and the bands are.
+    `notes` label the actions' markers.
     """
-    z = np.linspace(0.0, 1.0, POINTS) if z is None else z
+    z = np.linspace(0.0, 1.0, POINTS)
     names = np.array(problem.names)
-    homes = (np.arange(problem.actions) + 0.5) / problem.actions
+    homes = spaced_homes(problem.actions)
     marked = np.arange(len(z)) == np.searchsorted(z, homes)[:, None]
     tables = {
         "curves": pd.DataFrame(
