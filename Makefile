@@ -1,4 +1,4 @@
-# `make run`, `make test` and `make lint` each set up .venv first. ARGS goes to Streamlit or pytest:
+# `make run`, `make test`, `make quick` and `make lint` each set up .venv first. ARGS goes to Streamlit or pytest:
 #   make run ARGS=--server.port=8600
 PYTHON ?= python3
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -7,7 +7,7 @@ VENV := .venv/bin/python
 INSTALL := $(VENV) -m pip install --disable-pip-version-check
 TORCH := $(shell grep '^torch==' requirements.txt)
 
-.PHONY: run test lint
+.PHONY: run test quick lint
 
 run: .venv/installed
 	$(VENV) -m streamlit run app.py $(ARGS)
@@ -15,10 +15,14 @@ run: .venv/installed
 test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(VENV) -m pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
+quick: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(VENV) -m pytest --numprocesses=2 --dist=worksteal -m 'not slow' $(ARGS)
+
 lint: .venv/installed-dev
 	$(VENV) -m ruff check .
 	$(VENV) -m ruff format --check .
 	$(VENV) -m mypy
+	.venv/bin/lint-imports --no-cache
 
 # Linux's default torch brings gigabytes of CUDA. Take the CPU build: from a wheel that pip already has at
 # hand, or else from PyTorch's index.

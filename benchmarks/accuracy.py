@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import continuous as ct
-from core.continuous.policies import policy_agreement, relative_error
-from core.continuous.states import quadrature
+from core.continuous.problems.states import quadrature
+from core.continuous.solutions.policies import policy_agreement, relative_error
 
 Draw = Callable[[np.random.Generator], ct.Problem]
 

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -31,6 +32,8 @@ IDLE = """() =>
 class Server:
     port: int
     process: subprocess.Popen[bytes]
+    log: Path
+    """What it has written to standard error."""
 
     @property
     def url(self) -> str:
@@ -47,10 +50,17 @@ def free_port() -> int:
 def listening(
     command: Sequence[str], port: int, *, cwd: Path = ROOT, env: Mapping[str, str] | None = None
 ) -> Iterator[Server]:
-    """Run `command` until the block ends, which starts once it accepts connections on `port`."""
-    with subprocess.Popen(
-        command, cwd=cwd, env={**os.environ, **(env or {})}, stdout=subprocess.DEVNULL
-    ) as process:
+    """Run `command` until the block ends, which starts once it accepts connections on `port`.
+
+    A traceback in its log is an error.
+    """
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        (log := Path(folder, "log")).open("wb") as stderr,
+        subprocess.Popen(
+            command, cwd=cwd, env={**os.environ, **(env or {})}, stdout=subprocess.DEVNULL, stderr=stderr
+        ) as process,
+    ):
         try:
             deadline = time.monotonic() + 90
             while True:
@@ -58,15 +68,20 @@ def listening(
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"{command[0]} did not start listening on port {port}")
+                    raise RuntimeError(
+                        f"{command[0]} did not start listening on port {port}: {log.read_bytes()!r}"
+                    )
                 time.sleep(0.02)
-            yield Server(port, process)
+            yield Server(port, process, log)
         finally:
             process.terminate()
             try:
                 process.wait(10)
             except subprocess.TimeoutExpired:
                 process.kill()
+        # Reached only if the block has not failed already.
+        if b"Traceback" in (logged := log.read_bytes()):
+            raise RuntimeError(f"The server logged a bug:\n{logged.decode(errors='replace')}")
 
 
 @contextmanager

@@ -19,8 +19,9 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from core import continuous as ct
-from core.continuous.losses import empirical_loss, sample_transitions
-from core.continuous.states import Array, QFunction, with_bias
+from core.continuous.problems.states import Array, QFunction, with_bias
+from core.continuous.problems.transitions import sample_transitions
+from core.continuous.solutions.losses import empirical_loss
 
 TIME_FACTOR = 5
 TARGET_RATIO = 1000

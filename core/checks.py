@@ -1,8 +1,12 @@
-"""Range checks whose errors name the setting and its range."""
+"""Refusals, and the range checks that raise one with the setting's name and range."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
+
+
+class Refusal(ValueError):
+    """A setting or a file that a user can mend. The message names the cause, and the app shows it."""
 
 
 def check_integer(name: str, value: object, low: int, high: float = math.inf) -> int:
@@ -10,7 +14,7 @@ def check_integer(name: str, value: object, low: int, high: float = math.inf) ->
     if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
     span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
-    raise ValueError(f"{name} must be a whole number, {span}; got {value!r}")
+    raise Refusal(f"{name} must be a whole number, {span}; got {value!r}")
 
 
 def check_real(name: str, value: object, low: float, high: float = math.inf, *, ends: str = "[]") -> float:
@@ -24,11 +28,11 @@ def check_real(name: str, value: object, low: float, high: float = math.inf, *, 
     span = f"{'at least' if ends[0] == '[' else 'above'} {low:g}"
     if high != math.inf:
         span += f" and {'at most' if ends[1] == ']' else 'below'} {high:g}"
-    raise ValueError(f"{name} must be a finite number {span}; got {value!r}")
+    raise Refusal(f"{name} must be a finite number {span}; got {value!r}")
 
 
 def check_choice(name: str, value: object, options: Collection[str]) -> str:
     """Return `value`, which is one of `options`."""
     if isinstance(value, str) and value in options:
         return value
-    raise ValueError(f"{name} must be one of {', '.join(options)}; got {value!r}")
+    raise Refusal(f"{name} must be one of {', '.join(options)}; got {value!r}")

@@ -6,6 +6,8 @@ import re
 from itertools import islice
 from typing import IO, NamedTuple
 
+from .checks import Refusal
+
 MAX_BYTES = 1_000_000
 STATE = "state"
 NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
@@ -44,7 +46,7 @@ def _split(text: str, separator: str, limit: int) -> list[Row]:
     try:
         return list(islice((row for row in rows if row.cells), limit))
     except csv.Error:
-        raise ValueError(
+        raise Refusal(
             f"A cell near row {reader.line_num} never ends. Look above it for a quotation mark left open."
         ) from None
 
@@ -69,7 +71,7 @@ def _header_position(rows: list[Row]) -> int:
         None,
     )
     if start == 0:
-        raise ValueError(
+        raise Refusal(
             f"Row {rows[0].number} holds numbers, but the header is missing. "
             f"Add a row above it that names the columns, such as: {STATE}, left, right"
         )
@@ -90,11 +92,11 @@ def read_rows(file: IO[bytes] | IO[str], *, limit: int) -> list[Row]:
     content = file.read(MAX_BYTES + 1)
     data = content.encode() if isinstance(content, str) else content
     if len(data) > MAX_BYTES:
-        raise ValueError("The table is larger than 1 MB. Keep fewer rows, or fewer digits.")
+        raise Refusal("The table is larger than 1 MB. Keep fewer rows, or fewer digits.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise ValueError('The file is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from None
+        raise Refusal('The file is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from None
     rows = _split(text, _separator(text), 2 * limit + 2)
     if not rows:
         return []

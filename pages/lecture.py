@@ -2,34 +2,14 @@
 
 import streamlit as st
 
-from pages.lectures import plans
-from pages.lectures.plans import Plan, Step
-from pages.settings import links
-from pages.settings.kinds import Values
-from pages.settings.teaching import LECTURE
-from pages.text import plain
-from pages.ui import clicker, controls, rehearsal, shell, state
-
-
-def link(label: str, step: Step, values: Values) -> None:
-    st.page_link(step.page.script, label=f"**{plain(label)}**", query_params=links.encode(values, step.page))
-
-
-def list_steps(plan: Plan) -> None:
-    for count, step in enumerate(plan.steps, 1):
-        with st.container(border=True, key=f"landmark-step-{count}"):
-            link(f"{count} · {step.title}", step, plan.values_at(count))
-            st.markdown(f"{'**Predict:** ' * step.predict}{plain(step.question)}")
-            st.caption(plain(f"{step.minutes} min. {step.note}" if step.minutes else step.note))
-
-
-def list_homework(plan: Plan) -> None:
-    for count, task in enumerate(plan.homework, 1):
-        with st.container(border=True, key=f"landmark-task-{count}"):
-            link(f"{count} · {task.title}", task, task.values)
-            st.markdown(plain(task.question))
-            if task.answer:
-                st.expander("Solution", type="compact").markdown(plain(task.answer))
+from core import Refusal
+from pages import shell
+from pages.kit import controls, session
+from pages.kit.text import plain
+from pages.lessons.lecture import rehearsal
+from pages.lessons.lecture.lists import list_homework, list_steps
+from pages.teaching import clicker, plans
+from pages.teaching.settings import LECTURE
 
 
 def take_upload() -> None:
@@ -38,10 +18,10 @@ def take_upload() -> None:
     if upload := st.session_state["plan file"]:
         try:
             st.session_state[clicker.UPLOADED] = plans.parse(clicker.UPLOADED, upload.getvalue())
-        except ValueError as error:
+        except Refusal as error:
             st.session_state["plan error"] = str(error)
         else:
-            state.put(LECTURE, clicker.UPLOADED)
+            session.put(LECTURE, clicker.UPLOADED)
 
 
 with shell.start("lecture") as values:
@@ -55,7 +35,7 @@ with shell.start("lecture") as values:
         required=True,
         format_func=lambda stem: plain(stem.capitalize()),
         label_visibility="collapsed",
-        **controls.bound("lecture", name, lambda chosen: state.put(LECTURE, chosen)),
+        **controls.wire("lecture", name, lambda chosen: session.put(LECTURE, chosen)),
     )
     plan = clicker.find_plan(name)
     minutes = sum(step.minutes for step in plan.steps)

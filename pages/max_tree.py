@@ -2,59 +2,23 @@
 
 import streamlit as st
 
-from pages.settings import paper
-from pages.settings.paper import LEAF_WIDTH
-from pages.text import number
-from pages.ui import controls, figures, layout, shell
-from pages.views import max_tree as view
-
-LEVELS, NETWORK, FORMS = "Level by level", "The finished network", "Literal and compact"
+from pages import shell
+from pages.kit import controls, figures, layout
+from pages.kit.continuous.settings import LEAF_WIDTH
+from pages.lessons.max_tree import tabs, view
 
 with shell.start("max_tree") as values:
-    problem, *_ = draw = view.draw_of(values)
+    leaves = view.draw_of(values)
     width, hint = layout.control_row(2, 3)
     with width:
         controls.slider(LEAF_WIDTH)
     hint.markdown("Each leaf is m ReLUs that mimic one action's reward. Click a match to open it.")
 
     figures.draw(view.tree_figure(values), main="max tree", height=400)
-    layout.takeaway(view.takeaway(draw))
+    layout.takeaway(view.takeaway(leaves))
 
     st.caption(
         "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, "
         "and the shaded ReLUs lift it to their max (Eq. 10). A leaf without a rival has a bye."
     )
-    with layout.details(*((NETWORK, LEVELS) if problem.state_dim == 2 else (LEVELS, NETWORK)), FORMS) as tab:
-        if tab == LEVELS:
-            st.table(view.level_table(draw))
-            st.markdown(
-                "Each cell sets the first node of level k, as measured, beside what Prop. 3.6 proves for it. "
-                "The error is to the best of that node's rewards, whose Barron norms are $B_a$. The errors' "
-                "bound grows fivefold with each level, although a max is never further off than its worst "
-                "input."
-            )
-            st.latex(
-                r"\text{width}\le 6^k m,\qquad \text{path norm}\le \left(\tfrac72\right)^k\sum_a 12B_a,\qquad"
-                r"\text{error}\le 5^k\sum_a\frac{16B_a^2}{m}"
-            )
-        elif tab == NETWORK:
-            figure, distance = view.network_figure(draw)
-            if problem.state_dim == 2:
-                figures.draw_maps(view.maps(draw, paper.boat_start(values)))
-            else:
-                figures.draw(figure)
-            st.latex(
-                r"f(s,a)=\text{leaf}_a(s)+κ\,\text{tree}(s),\qquad κ=\frac{γ}{1-γ}="
-                rf"\text{{{number(problem.kappa)}}}"
-            )
-            st.markdown(
-                f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative "
-                "root mean square). Nothing was trained: the proof only needs some good network to exist. "
-                "Training usually reaches a lower Bellman loss, with far fewer neurons."
-            )
-        else:
-            st.markdown(
-                "The proof adds networks (Lemma 4.1), deepens them (4.2) and passes them through a ReLU "
-                "(4.3). A match copies each input three times, so every level is six times as wide as the "
-                "last. " + view.two_forms(draw)
-            )
+    tabs.draw(values)

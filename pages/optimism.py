@@ -1,58 +1,21 @@
 """How does optimism find the way?"""
 
-from bisect import bisect_left, bisect_right
-
 import streamlit as st
 
-from core.episodic.linear import LinearRun
 from core.episodic.trace import Trace
-from pages.settings.lock import BETA_SCALE, CURE, EPISODE, HORIZON, OPTIMISM_VIEW, SEEDS, STEP
-from pages.ui import controls, figures, jobs, layout, shell, stage, state
-from pages.views import lock_scenes, small_scenes
-from pages.views import optimism as view
-from pages.views.optimism_notes import NOTES
-
-SECONDS_A_DECISION = 0.4
-PLAYING = "playing from"
-"""The settings that playing last left. Any other change, such as a drag or a clicker's step, pauses it."""
-
-
-def move(stops: tuple[int, ...], forward: bool) -> None:
-    now = min(state.values()[EPISODE], stops[-1])
-    index = bisect_right(stops, now) if forward else bisect_left(stops, now) - 1
-    state.put(EPISODE, stops[min(max(index, 0), len(stops) - 1)])
-
-
-def play_or_pause(stops: tuple[int, ...], playing: bool) -> None:
-    if state.values()[EPISODE] >= stops[-1]:
-        state.put(EPISODE, stops[0])
-    st.session_state[PLAYING] = None if playing else state.values()
-
-
-def player(stops: tuple[int, ...]) -> None:
-    playing = st.session_state.get(PLAYING) is state.values() and state.values()[EPISODE] < stops[-1]
-    just_drawn = [True]
-
-    @st.fragment(run_every=SECONDS_A_DECISION)
-    def tick() -> None:
-        if just_drawn:
-            just_drawn.clear()
-            return
-        move(stops, forward=True)
-        st.session_state[PLAYING] = state.values()
-        st.rerun()
-
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        st.button("‹", key="earlier", help="One decision back", on_click=move, args=(stops, False))
-        st.button("Pause" if playing else "Play", key="play", on_click=play_or_pause, args=(stops, playing))
-        st.button("›", key="later", help="One decision on", on_click=move, args=(stops, True))
-        if playing:
-            tick()
+from core.episodic.worlds.linear import LinearRun
+from pages import shell
+from pages.kit import controls, figures, jobs, layout, stage
+from pages.kit.episodic.settings import HORIZON, SEEDS, STEP
+from pages.kit.player import Player
+from pages.lessons.optimism import ellipses, on_the_lock, view
+from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
+from pages.lessons.optimism.words import NOTES
 
 
 def draw_rival(progress: jobs.Progress[LinearRun]) -> None:
     if progress.result and run.result:
-        figures.draw(small_scenes.linear_regret_figure(run.result, progress.result), height=320)
+        figures.draw(ellipses.linear_regret_figure(run.result, progress.result), height=320)
     jobs.status(progress)
 
 
@@ -63,10 +26,11 @@ with shell.start("optimism", own=[SEEDS]) as values:
             controls.choice(CURE)
     else:
         buttons, episode, *others = layout.control_row(2, 3.5, 2.3, 1.7)
+        player = Player(EPISODE, view.decisions(values))
         with buttons:
-            player(view.decisions(values))
+            player.buttons("decision")
         with episode:
-            controls.slider(EPISODE, stops=view.decisions(values))
+            player.scrubber()
         if shown != "linear":
             with others[0]:
                 controls.slider(BETA_SCALE)
@@ -88,4 +52,4 @@ with shell.start("optimism", own=[SEEDS]) as values:
             )
             jobs.watch("rival", view.linear_task(values, optimistic=False), draw_rival)
         elif isinstance(run.result, Trace):
-            st.dataframe(lock_scenes.departures(run.result, values), hide_index=True)
+            st.dataframe(on_the_lock.departures(run.result, values), hide_index=True)

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from core.continuous.sweeps import AXES, Sweep, needs_waves
+from core.continuous.proof.sweeps import AXES, Sweep, needs_waves
+from pages import shell
 from pages.jobs.budget import check_budget
-from pages.settings import paper
-from pages.settings.paper import LEAF_WIDTH
-from pages.settings.proof import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
-from pages.ui import controls, figures, jobs, layout, shell
-from pages.views import rates as view
+from pages.kit import controls, errors, figures, jobs, layout
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import LEAF_WIDTH
+from pages.lessons.rates import view
+from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
 
 
 def draw(progress: jobs.Progress[Sweep]) -> None:
@@ -29,12 +30,12 @@ with shell.start("rates") as values:
             controls.toggle(SWEEP_TRAINED)
 
     if view.trains(values):
-        with layout.refusals():  # Too much training is refused, and the untrained lines still draw.
+        with errors.shown():  # Too much training is refused, and the untrained lines still draw.
             check_budget(view.task(values, trained=True).cost)
             trained = True
     sweep = jobs.watch("sweep", view.task(values, trained=trained), draw)
 
-    waves = needs_waves(paper.problem(values), axis)
+    waves = needs_waves(shared.problem(values), axis)
     st.caption(
         "Points are means over seeds, and a band holds the middle 80% of them. Thick lines are least-squares "
         "fits, and dashed ones have the theory's slope."

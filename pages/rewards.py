@@ -4,14 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from pages.settings import paper
-from pages.settings.paper import ACTION, LEAF_WIDTH, SCENARIO, SEED, TABLE
-from pages.text import number
-from pages.ui import controls, figures, layout, own_rewards, panel, shell, state
-from pages.views import rewards as view
+from pages import shell
+from pages.kit import controls, figures, layout, session
+from pages.kit.continuous import panel
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import LEAF_WIDTH, SCENARIO, SEED, TABLE
+from pages.kit.text import number
+from pages.lessons.rewards import editor, view
+from pages.lessons.rewards.settings import ACTION
 
-with shell.start("rewards") as values:
-    problem, action = paper.problem(values), view.chosen_action(values)
+with shell.start("rewards", own=[TABLE]) as values:
+    problem, action = shared.problem(values), view.chosen_action(values)
     own = values[SCENARIO] == "table"
     # Someone who has asked for their own rewards, and has none yet, meets the editor first.
     above = st.container()
@@ -21,7 +24,7 @@ with shell.start("rewards") as values:
         range(1, problem.actions + 1),
         action,
         format_func=lambda counted: problem.names[counted - 1],
-        **controls.bound(f"action of {hash(problem.names)}", action + 1, partial(state.put, ACTION)),
+        **controls.wire(f"action of {hash(problem.names)}", action + 1, partial(session.put, ACTION)),
     )
     with norm:
         if problem.source:
@@ -44,7 +47,7 @@ with shell.start("rewards") as values:
 
     if own:
         with st.container() if values[TABLE] else above:
-            own_rewards.editor()
+            editor.draw()
     with layout.details("The error against m", "The neurons, added up") as tab:
         if tab == "The error against m":
             chart, table = st.columns(2, gap="medium")

@@ -8,9 +8,16 @@ from urllib.parse import parse_qsl
 import pyarrow as pa
 from streamlit.testing.v1 import AppTest
 
-from pages.catalog import PAGES
+from pages.kit.errors import OUR_FAULT
+from pages.shell.catalog import PAGES
 
 APP = Path(__file__).parents[1] / "app.py"
+
+
+def unbroken(app):
+    assert not app.exception, app.exception[0].value
+    assert OUR_FAULT not in [error.value for error in app.error], "a bug was logged"
+    return app
 
 
 def settled(app):
@@ -20,8 +27,7 @@ def settled(app):
         assert time.monotonic() < deadline, "a job never ended"
         time.sleep(0.3)
         app.run()
-    assert not app.exception, app.exception[0].value
-    return app
+    return unbroken(app)
 
 
 def visit(link, *, wait=True):
@@ -30,8 +36,7 @@ def visit(link, *, wait=True):
     app = AppTest.from_file(str(APP), default_timeout=300)
     app.query_params.update(parse_qsl(query))
     app.switch_page(PAGES[name or "home"].script).run()
-    assert not app.exception, app.exception[0].value
-    return settled(app) if wait else app
+    return settled(app) if wait else unbroken(app)
 
 
 def widget(app, key):

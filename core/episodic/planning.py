@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import TIE, Floats
-from .mdp import MDP
+from .worlds.mdp import MDP
 
 
 def backup(mdp: MDP, step: int, next_values: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Integers, freeze_fields
-from .bellman_error import bellman_error_factors
+from .error_factors import bellman_error_factors
 from .trace import Trace
 
 RIDGE = 1.0

@@ -10,9 +10,9 @@ from ..cost import Cost
 from .arrays import Floats, Integers
 from .learners import LEARNERS
 from .learners.interface import Factory, Learner
-from .lock import Lock
-from .mdp import MDP
 from .planning import optimal_value, policy_value
+from .worlds.lock import Lock
+from .worlds.mdp import MDP
 
 ROUNDS_BETWEEN_YIELDS = 8
 """Few enough that a generator yields every half second on the app's largest lock."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..checks import check_choice, check_integer
+from ..checks import Refusal, check_choice, check_integer
 from ..cost import Cost
 from .arrays import Floats, Integers, frozen
 from .learners import LEARNERS
-from .lock import MAX_GAP, Lock, shortest_horizon
 from .simulation import ROUNDS_BETWEEN_YIELDS, play_lock, run_cost, schedule
+from .worlds.lock import MAX_GAP, Lock, shortest_horizon
 
 RANKS = (2, 4, 8, 16)
 SIZES = (30, 100, 1000, 3000)
@@ -45,7 +45,7 @@ def study(
     """Run each learner on each lock. The runs are those of `regret` with the same arguments."""
     names = tuple(dict.fromkeys(check_choice("learner", name, LEARNERS) for name in learners))
     if not names or not locks:
-        raise ValueError("Choose at least one learner and one lock.")
+        raise Refusal("Choose at least one learner and one lock.")
     result = Study(
         tuple(dict.fromkeys(locks)), names, check_integer("seeds", seeds, 1), frozen(schedule(episodes))
     )

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..cost import Cost
 from .arrays import TIE, Flags, Floats, Integers, freeze_fields
-from .bellman_error import on_policy_errors
+from .error_factors import on_policy_errors
 from .learners.global_optimism import GlobalOptimism
-from .lock import Lock
 from .simulation import ROUNDS_BETWEEN_YIELDS, generators, play, run_cost, schedule
+from .worlds.lock import Lock
 
 
 @dataclass(frozen=True, eq=False)

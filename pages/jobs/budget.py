@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass
 
+from core import Refusal
 from core.checks import check_real
 from core.cost import Cost
-from pages.text import number
+from pages.kit.text import number
 
 
 def _from_environment(name: str, default: float) -> float:
@@ -13,7 +14,7 @@ def _from_environment(name: str, default: float) -> float:
     try:
         return check_real(name, float(text), 0, ends="()")
     except ValueError:
-        raise ValueError(f"The host's {name} must be a number above 0; got {text!r}") from None
+        raise Refusal(f"The host's {name} must be a number above 0; got {text!r}") from None
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def check_budget(cost: Cost) -> None:
     budget = Budget.of_host()
     for need, limit, unit in ((cost.megabytes, budget.megabytes, "MB"), (cost.seconds, budget.seconds, "s")):
         if need > limit:
-            raise ValueError(
+            raise Refusal(
                 f"This would take about {number(need)} {unit}, and this server allows "
                 f"{number(limit)} {unit}. Lower {cost.lower}."
             )

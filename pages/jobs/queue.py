@@ -12,9 +12,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from core import Refusal
+from core.cache import RESULTS, Cache
 from core.cost import Cost
 from pages.jobs.budget import Budget, check_budget
-from pages.jobs.results import Results, footprint
 
 T = TypeVar("T")
 State = Literal["waiting", "running", "done", "failed", "stopped"]
@@ -40,28 +41,30 @@ class Job(Generic[T]):
     task: Task[T]
     state: State = "waiting"
     result: T | None = None
-    error: str = ""
+    refusal: Refusal | None = None
+    """Why it failed, unless that was a bug."""
     ended: threading.Event = field(default_factory=threading.Event)
     generator: Iterator[T] | None = None
 
 
 class JobQueue:
     def __init__(
-        self, *, capacity: int = 100, turn: float = 1.0, patience: float = 20.0, results: int = 128
+        self, *, capacity: int = 100, turn: float = 1.0, patience: float = 20.0, results: Cache = RESULTS
     ) -> None:
         """`turn` is a long job's seconds at a time; a visitor silent for `patience` seconds has left."""
         self._capacity, self._turn, self._patience = capacity, turn, patience
         self._changed = threading.Condition()
         self._line: dict[Task[Any], Job[Any]] = {}
         self._waiters: dict[tuple[Hashable, str], tuple[Job[Any], float]] = {}
-        self._results: Results[Job[Any]] = Results(count=results, megabytes=200)
+        self._results = results
         self._worker: threading.Thread | None = None
 
     def follow(self, visitor: Hashable, kind: str, task: Task[T]) -> Job[T]:
         """Start or join `task`, in place of the visitor's last of this kind. Call again to keep waiting."""
         with self._changed:
             self._waiters.pop((visitor, kind), None)
-            if job := self._results.get(task):
+            job: Job[T] | None = self._results.get(task)
+            if job:
                 return job
             if task not in self._line:
                 self._admit(task)
@@ -85,7 +88,7 @@ class JobQueue:
         check_budget(task.cost)
         self._drop_unwanted()
         if len(self._line) >= self._capacity:
-            raise ValueError(f"The server is busy with {len(self._line)} jobs. Try again in a minute.")
+            raise Refusal(f"The server is busy with {len(self._line)} jobs. Try again in a minute.")
         self._line[task] = Job(task)
         if self._worker is None:
             self._worker = threading.Thread(target=self._work, name="bellman-lab-worker", daemon=True)
@@ -152,16 +155,17 @@ class JobQueue:
                         self._line[job.task] = self._line.pop(job.task)
                         job.state = "waiting"
                         return
-            size = footprint(job.result)
         except Exception as error:
-            LOG.exception("A job failed")
-            job.error = str(error) or type(error).__name__
+            if isinstance(error, Refusal):
+                job.refusal = error.with_traceback(None)
+            else:
+                LOG.exception("A job failed")
             with self._changed:
                 self._end(job, "failed")
         else:
             with self._changed:
                 if not job.ended.is_set():
-                    self._results.put(job.task, job, size)
+                    self._results.put(job.task, job)
                 self._end(job, "done")
 
 

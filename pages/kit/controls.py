@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
 
-from pages.settings.kinds import Choice, Flag, Number, Setting
-from pages.ui import state
+from pages.kit import errors, session
+from pages.kit.settings import Choice, Flag, Number, Setting
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
@@ -16,7 +16,7 @@ N = TypeVar("N", int, float)
 LONGEST_SLIDER = 20_000
 
 
-def bound(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
+def wire(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     """The `key` and `on_change` of a widget that starts at `value` and hands a change to `store`.
 
     If something else has changed the value, the key changes too and the browser makes a new widget.
@@ -28,6 +28,7 @@ def bound(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
     version += before != value
     shown[name], key = (version, value), f"widget:{name}:{version}"
 
+    @errors.shown()
     def changed() -> None:
         shown[name] = version, st.session_state[key]
         store(st.session_state[key])
@@ -36,7 +37,7 @@ def bound(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
 
 
 def _wired(setting: Setting[T], value: T, store: Callable[[T], None] | None = None) -> dict[str, Any]:
-    return bound(setting.key, value, store or partial(state.put, setting)) | {"help": setting.help or None}
+    return wire(setting.key, value, store or partial(session.put, setting)) | {"help": setting.help or None}
 
 
 def slider(
@@ -45,15 +46,19 @@ def slider(
     label: str | None = None,
     stops: Sequence[N] | None = None,
     marks: Mapping[N, str] | None = None,
+    value: N | None = None,
+    bare: bool = False,
 ) -> N:
     """A slider over the setting's stops, or over narrower `stops`, to which the value is then clipped.
 
-    `marks` adds named stops.
+    `marks` adds named stops, `value` is shown in place of the stored one, and a bare slider has no label.
     """
     stops = stops or setting.stops
     names: Mapping[N, str] = marks or {}
-    value = min(max(state.values()[setting], stops[0]), stops[-1])
+    value = min(max(session.values()[setting] if value is None else value, stops[0]), stops[-1])
     label, wiring = label or setting.label, _wired(setting, value)
+    if bare:
+        wiring["label_visibility"] = "collapsed"
     if isinstance(stops, range) and len(stops) > LONGEST_SLIDER:
         st.number_input(label, stops[0], stops[-1], value, **wiring)
     elif isinstance(stops, range) and len(stops) > 1:
@@ -81,7 +86,7 @@ def choice(
     store: Callable[[str], None] | None = None,
 ) -> str:
     """Bare buttons go without a label. `store` replaces the plain storing of a change."""
-    value = state.values()[setting]
+    value = session.values()[setting]
     options, wiring = list(setting.options), _wired(setting, value, store)
     label_of = setting.options.__getitem__
     if look == "bare":
@@ -96,7 +101,7 @@ def choice(
 
 
 def toggle(setting: Flag) -> bool:
-    value = state.values()[setting]
+    value = session.values()[setting]
     st.toggle(setting.label, value, **_wired(setting, value))
     return value
 
@@ -111,3 +116,25 @@ def control(setting: Setting[Any]) -> None:
         toggle(setting)
     else:
         raise TypeError(f"{setting.key} has no usual widget")
+
+
+def panel(
+    settings: Sequence[Setting[Any]], *, special: Mapping[Setting[Any], Callable[[], None]] | None = None
+) -> None:
+    """The settings whose place is the sidebar, and the others one click away. `special` draws its own."""
+
+    def draw(place: str) -> None:
+        for setting in settings:
+            if setting.place == place:
+                (special or {}).get(setting, partial(control, setting))()
+
+    draw("sidebar")
+    more = st.expander("More settings", key="more", on_change="rerun")
+    if more.open:
+        with more:
+            draw("more")
+
+
+def button(label: str, action: Callable[[], None], **options: Any) -> None:
+    """A button whose action runs before the page is drawn again."""
+    st.button(label, on_click=errors.shown()(action), **options)

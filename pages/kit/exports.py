@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from pages.charts.figure import INK, Figure, styled
+from pages.kit.charts.figure import INK, Figure, styled
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SLIDE = {"width": 1100, "height": 560, "padding": 16, "background": "white"}

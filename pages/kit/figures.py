@@ -1,15 +1,12 @@
 """Put figures on the page."""
 
-from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.charts.figure import Figure, styled
-from pages.settings.paper import START_X, START_Y
-from pages.settings.teaching import PRESENT
-from pages.ui import state
+from pages.kit import session
+from pages.kit.charts.figure import Figure, styled
+from pages.kit.session import PRESENT
 
 MAIN_HEIGHT = 370
 """Leaves room in 720 pixels for the title, one row of controls and a two-line takeaway."""
@@ -25,24 +22,5 @@ def draw(figure: Figure, *, main: str | None = None, height: int = MAIN_HEIGHT, 
     """Draw across the container's width. `main` names a main figure, as its downloads will be named."""
     if main:
         main_figures()[main] = figure
-    spec = styled(figure.spec, projector=state.values()[PRESENT])
+    spec = styled(figure.spec, projector=session.values()[PRESENT])
     st.vega_lite_chart(spec={**spec, "datasets": figure.datasets}, width="stretch", height=height, **options)
-
-
-def _move_boat(key: str) -> None:
-    for point in st.session_state[key]["selection"]["pick"]:
-        for setting, field in ((START_X, "s1"), (START_Y, "s2")):
-            state.put(setting, setting.read(str(point[field]))[0])
-
-
-def draw_map(figure: Figure, name: str, *, main: bool = False, height: int = MAIN_HEIGHT) -> None:
-    """A policy map on which a click moves the boat."""
-    key = f"map:{name}"
-    draw(figure, main=name if main else None, height=height, key=key, on_select=partial(_move_boat, key))
-
-
-def draw_maps(maps: Mapping[str, Figure], *, main: bool = False) -> None:
-    """Policy maps side by side."""
-    for column, (name, figure) in zip(st.columns(len(maps), gap="medium"), maps.items(), strict=True):
-        with column:
-            draw_map(figure, name, main=main)

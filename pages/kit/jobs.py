@@ -3,13 +3,15 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from core import Refusal
 from pages.jobs.queue import QUEUE, Job, State, Task
-from pages.text import plain
-from pages.ui.layout import refusals
+from pages.kit import controls, errors
+from pages.kit.text import plain
 
 T = TypeVar("T")
 
@@ -26,7 +28,7 @@ class Progress(Generic[T]):
     state: State
     result: T | None
     ahead: int = 0
-    error: str = ""
+    refusal: Refusal | None = None
 
     @property
     def active(self) -> bool:
@@ -54,7 +56,7 @@ def _visitor() -> _Visitor:
 def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -> Progress[T]:
     """Start or join the task, and cancel this visitor's older one of the same kind.
 
-    Raises ValueError past the budget. With `keep`, the result stays for the rest of the session.
+    Raises a Refusal past the budget. With `keep`, the result stays for the rest of the session.
     """
     visitor = _visitor()
     visitor.on_page.add(kind)
@@ -70,7 +72,7 @@ def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -
     visitor.jobs[kind] = job
     if keep and job.state == "done":
         visitor.kept[task] = job
-    return Progress(kind, task, job.state, job.result, QUEUE.ahead_of(job), job.error)
+    return Progress(kind, task, job.state, job.result, QUEUE.ahead_of(job), job.refusal)
 
 
 def poll_seconds() -> float:
@@ -81,14 +83,18 @@ def poll_seconds() -> float:
 def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Progress[T]:
     """Follow the task, and call `draw` now and as it advances. The whole page reruns when it ends."""
     first, interval = follow(kind, task, wait=QUICK_SECONDS), poll_seconds()
+    if not first.active:
+        with st.container(), errors.shown():
+            draw(first)
+        return first
     fresh = [first]
 
-    @st.fragment(run_every=interval if first.active else None)
+    @st.fragment(run_every=interval)
     def live() -> None:
-        with refusals():
+        with errors.shown():
             progress = fresh.pop() if fresh else follow(kind, task)
             # Only a rerun of the whole page can end the timer, or slow it for a crowd that came later.
-            if progress.active != first.active or (progress is not first and poll_seconds() > 3 * interval):
+            if not progress.active or (progress is not first and poll_seconds() > 3 * interval):
                 st.rerun()
             if progress.queued:
                 status(progress)  # Redrawing empty charts for a whole queue would starve the worker.
@@ -120,13 +126,13 @@ def status(progress: Progress[Any], fraction: float = 0.0, text: str = "Computin
         if progress.active:
             label = f"Number {progress.ahead} in the queue" if progress.queued else text
             st.progress(min(max(fraction, 0.0), 1.0), text=label)
-            st.button("Stop", key=f"stop:{progress.kind}", on_click=_stop, args=(progress,))
+            controls.button("Stop", partial(_stop, progress), key=f"stop:{progress.kind}")
             return
         if progress.state == "failed":
-            st.error(f"The job failed: {plain(progress.error)}")
+            st.error(plain(str(progress.refusal)) if progress.refusal else errors.OUR_FAULT)
         else:
             st.markdown("Stopped.")
-        st.button("Run again", key=f"again:{progress.kind}", on_click=_restart, args=(progress.kind,))
+        controls.button("Run again", partial(_restart, progress.kind), key=f"again:{progress.kind}")
 
 
 def begin_page() -> None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from pages.text import plain
 
 
 def control_row(*widths: float) -> Sequence[DeltaGenerator]:
@@ -28,10 +27,7 @@ def details(*titles: str) -> Iterator[str]:
         yield titles[shown]
 
 
-@contextmanager
-def refusals() -> Iterator[None]:
-    """Show a ValueError, which is how the library refuses a setting, as a message."""
-    try:
-        yield
-    except ValueError as error:
-        st.error(plain(str(error)))
+def page_link(route: str, label: str) -> None:
+    """A link to another lesson, if the app has it."""
+    if (Path(__file__).parents[1] / f"{route}.py").exists():
+        st.page_link(f"pages/{route}.py", label=label)

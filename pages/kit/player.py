@@ -1,72 +1,76 @@
-"""Follow a job that records frames; once it has ended, scrub through them or replay them."""
+"""Play, pause, step and scrub through a run. The position is a setting, so the link has it too."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
 
 import streamlit as st
 
-from pages.jobs.queue import Task
-from pages.ui import controls, jobs
+from pages.kit import controls, session
+from pages.kit.settings import Number
 
-T = TypeVar("T")
-
-FRAME_SECONDS = 0.35
-
-
-@dataclass
-class _Position:
-    task: Task[Any]
-    frame: int = -1
-    playing: bool = False
+SECONDS_A_STOP = 0.4
+END = -1
+"""As a position: the last stop, however long the run."""
+PLAYING = "player's settings"
+"""The settings that playing last left. Any other change, such as a drag or a clicker's step, pauses it."""
 
 
-def _position() -> _Position:
-    position: _Position = st.session_state["player"]
-    return position
+def every(seconds: float, action: Callable[[], None]) -> None:
+    """After this long, act and draw the page again."""
+    just_drawn = [True]
+
+    @st.fragment(run_every=seconds)
+    def tick() -> None:
+        if not just_drawn:
+            action()
+            st.rerun()
+        just_drawn.clear()
+
+    tick()
 
 
-def play(kind: str, task: Task[T], draw: Callable[[jobs.Progress[T], int], None]) -> jobs.Progress[T]:
-    """Like `jobs.watch`, but `draw` also gets the frame to show, which is −1 for the last."""
-    progress = jobs.follow(kind, task)
-    if "player" not in st.session_state or _position().task != task or progress.active:
-        st.session_state["player"] = _Position(task)
-    if not _position().playing:
-        return jobs.watch(kind, task, lambda now: draw(now, _position().frame))
+class Player:
+    def __init__(self, setting: Number[int], stops: Sequence[int]) -> None:
+        self._setting, self._stops = setting, stops
 
-    @st.fragment(run_every=FRAME_SECONDS)
-    def replay() -> None:
-        draw(progress, _position().frame)
+    @property
+    def position(self) -> int:
+        asked = session.values()[self._setting]
+        return self._stops[-1] if asked == END else min(asked, self._stops[-1])
 
-    replay()
-    return progress
+    @property
+    def playing(self) -> bool:
+        return st.session_state.get(PLAYING) is session.values() and self.position < self._stops[-1]
 
+    def _step(self, *, forward: bool) -> None:
+        stops, now = self._stops, self.position
+        index = bisect_right(stops, now) if forward else bisect_left(stops, now) - 1
+        session.put(self._setting, stops[min(max(index, 0), len(stops) - 1)])
 
-def transport(labels: Sequence[str]) -> None:
-    """A scrubber over the frames, and Replay. Call it from `draw`: it also moves a replay on."""
-    position, last = _position(), len(labels) - 1
+    def _play(self) -> None:
+        if self.position == self._stops[-1]:
+            session.put(self._setting, self._stops[0])
+        st.session_state[PLAYING] = session.values()
 
-    def seek(frame: int, *, playing: bool = False) -> None:
-        position.frame, position.playing = frame if frame < last else -1, playing and frame < last
+    def _play_on(self) -> None:
+        if self.playing:
+            self._step(forward=True)
+            st.session_state[PLAYING] = session.values()
 
-    frame, playing = position.frame % len(labels), position.playing
-    if playing:
-        st.progress(frame / last, text=labels[frame])
-    elif last:
-        st.select_slider(
-            "Scrub through the run",
-            range(len(labels)),
-            frame,
-            format_func=labels.__getitem__,
-            label_visibility="collapsed",
-            **controls.bound("frame", frame, seek),
-        )
-    # Starting or ending the timer takes a rerun of the whole page.
-    if st.button("Pause" if playing else "Replay", key="replay", disabled=not last):
-        seek(frame if playing else max(position.frame, 0), playing=not playing)
-        st.rerun()
-    if playing and frame == last:
-        seek(last)
-        st.rerun()
-    elif playing:
-        position.frame = frame + 1
+    def play_button(self, label: str = "Play") -> None:
+        if not self.playing:
+            controls.button(label, self._play, key="play", disabled=len(self._stops) < 2)
+            return
+        controls.button("Pause", partial(st.session_state.pop, PLAYING, None), key="play")
+        every(SECONDS_A_STOP, self._play_on)
+
+    def buttons(self, unit: str) -> None:
+        """Play, between one `unit` back and one on."""
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            controls.button("‹", partial(self._step, forward=False), key="earlier", help=f"One {unit} back")
+            self.play_button()
+            controls.button("›", partial(self._step, forward=True), key="later", help=f"One {unit} on")
+
+    def scrubber(self, *, bare: bool = False) -> None:
+        controls.slider(self._setting, stops=self._stops, value=self.position, bare=bare)

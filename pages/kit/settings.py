@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar, cast
 
-from pages.text import number
+from pages.kit.text import number
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
@@ -22,6 +22,8 @@ class Setting(ABC, Generic[T]):
     help: str = field(default="", kw_only=True)
     place: Literal["sidebar", "more", "page"] = field(default="page", kw_only=True)
     """In plain sight in the sidebar, one click away in it, or only where a page draws it."""
+    reset_by: "tuple[Setting[Any], ...]" = field(default=(), kw_only=True)
+    """The settings whose change sends this one back to its default."""
 
     @abstractmethod
     def read(self, text: str) -> tuple[T, str | None]:

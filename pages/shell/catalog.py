@@ -1,42 +1,52 @@
-"""The pages, in menu order."""
+"""Every page, in its menu group, and every setting that they bring."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
-Half = Literal["paper", "lock"]
+from pages.kit.lesson import Lesson, Topic
+from pages.kit.settings import Setting
+from pages.lessons import (
+    bellman_rank,
+    bounds,
+    effective_solution,
+    home,
+    lecture,
+    max_tree,
+    notation,
+    optimism,
+    rates,
+    regret,
+    rewards,
+    training,
+)
+from pages.teaching import settings as teaching
+
+PROOF, BEYOND, EXPLORATION, TEACH = GROUPS = "The proof", "Beyond the proof", "Exploration", "Teach"
+
+ROWS: tuple[tuple[str, Lesson], ...] = (
+    (PROOF, rewards.LESSON),
+    (PROOF, effective_solution.LESSON),
+    (PROOF, max_tree.LESSON),
+    (PROOF, training.LESSON),
+    (PROOF, bounds.LESSON),
+    (PROOF, rates.LESSON),
+    (EXPLORATION, bellman_rank.LESSON),
+    (EXPLORATION, optimism.LESSON),
+    (EXPLORATION, regret.LESSON),
+    (TEACH, lecture.LESSON),
+    (TEACH, notation.LESSON),
+)
+
+HOME = home.LESSON
+MENU = {group: [lesson for its, lesson in ROWS if its == group] for group in GROUPS}
+PAGES = {lesson.name: lesson for lesson in (HOME, *(lesson for _, lesson in ROWS))}
 
 
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    label: str
-    question: str
-    half: Half | None
-    """Whose settings the page shares."""
-
-    @property
-    def script(self) -> str:
-        return "app.py" if self.name == "home" else f"pages/{self.name}.py"
-
-    @property
-    def route(self) -> str:
-        return "" if self.name == "home" else self.name
+def _settings_of(topic: Topic) -> tuple[Setting[Any], ...]:
+    own = (setting for lesson in PAGES.values() if lesson.topic is topic for setting in lesson.settings)
+    return (*topic.settings, *own)
 
 
-PAGES = {
-    entry.name: entry
-    for entry in (
-        Entry("home", "Home", "Bellman Lab", "paper"),
-        Entry("rewards", "Rewards", "How hard is a reward?", "paper"),
-        Entry("effective_solution", "Δt → 0", "What is left when Δt → 0?", "paper"),
-        Entry("max_tree", "Max tree", "How can a ReLU network take a max?", "paper"),
-        Entry("training", "Training", "Does a trained network find Q*?", "paper"),
-        Entry("bounds", "Bounds", "What does the theorem promise?", "paper"),
-        Entry("rates", "Rates", "Do the rates hold?", "paper"),
-        Entry("bellman_rank", "Bellman rank", "When does a huge MDP act like a small one?", "lock"),
-        Entry("optimism", "Optimism", "How does optimism find the way?", "lock"),
-        Entry("regret", "Regret", "What does exploration cost?", "lock"),
-        Entry("lecture", "Lectures", "How do I teach this?", None),
-        Entry("notation", "Notation", "What do the symbols mean?", None),
-    )
-}
+LINKED = {page: _settings_of(page.topic) if page.topic else page.settings for page in PAGES.values()}
+"""The settings that a page's link always writes out: its topic's, and those of the topic's lessons."""
+ALL = (*dict.fromkeys(setting for linked in LINKED.values() for setting in linked), *teaching.SETTINGS)
+BY_KEY = {setting.key: setting for setting in ALL}

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from pages.catalog import Entry
-from pages.settings import ALL, BY_KEY, HALVES
-from pages.settings.kinds import Values
+from pages.kit.lesson import Lesson
+from pages.kit.settings import Values
+from pages.shell.catalog import ALL, BY_KEY, LINKED
 
 
 def decode(query: Mapping[str, str]) -> tuple[Values, list[str]]:
@@ -22,15 +22,15 @@ def decode(query: Mapping[str, str]) -> tuple[Values, list[str]]:
     return Values(changed), faults
 
 
-def encode(values: Values, page: Entry) -> dict[str, str]:
-    """Every value of the page's half, so that no later default can alter it, and any other that was set."""
+def encode(values: Values, page: Lesson) -> dict[str, str]:
+    """Every value of the page's topic, so that no later default can alter it, and any other that was set."""
     written = {
         setting.key: setting.write(values[setting])
         for setting in ALL
-        if setting in HALVES[page.half] or values[setting] != setting.default
+        if setting in LINKED[page] or values[setting] != setting.default
     }
     return {key: text for key, text in written.items() if text}
 
 
-def relative_link(values: Values, page: Entry) -> str:
+def relative_link(values: Values, page: Lesson) -> str:
     return f"{page.route}?{urlencode(encode(values, page), safe=',')}"

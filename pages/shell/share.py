@@ -5,23 +5,23 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from pages.catalog import Entry
-from pages.settings import links
-from pages.settings.paper import SCENARIO, TABLE
-from pages.text import plain
-from pages.ui import figures, state
+from pages.kit import figures, session
+from pages.kit.continuous.settings import SCENARIO, TABLE
+from pages.kit.lesson import Lesson
+from pages.kit.text import plain
+from pages.shell import links
 
 
-def app_address(page: Entry) -> str:
+def app_address(page: Lesson) -> str:
     """Where the visitor's browser finds the app, ending in a slash."""
     here = (st.context.url or "").rstrip("/")
     return urljoin(here, ".") if page.route else f"{here}/"
 
 
-def draw(page: Entry) -> None:
-    from pages import exports  # It needs pandas, which must not delay the first paint.
+def draw(page: Lesson) -> None:
+    from pages.kit import exports  # It needs pandas, which must not delay the first paint.
 
-    values = state.values()
+    values = session.values()
     st.caption("This link restores every setting. Copy it with the button at its right.")
     st.code(app_address(page) + links.relative_link(values, page), language=None, width=420)
     if values[SCENARIO] == "table" and values[TABLE] and not TABLE.write(values[TABLE]):

@@ -4,12 +4,12 @@ if (!window.bellmanLabClicker) {
   window.bellmanLabClicker = true;
   window.addEventListener("keydown", (event) => {
     const name = { PageDown: "next", PageUp: "previous" }[event.key];
-    const button = name && document.querySelector(`.st-key-clicker-${name} button`);
+    const button = name && document.querySelector(".st-key-clicker-" + name + " button");
     if (!button || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.repeat) return;
     button.click();
-    document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    document.querySelector('$main').scrollTo(0, 0);
   }, true);
 }

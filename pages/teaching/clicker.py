@@ -6,14 +6,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.catalog import PAGES, Entry
-from pages.lectures import plans
-from pages.lectures.plans import Plan, Step
-from pages.settings.teaching import LECTURE, PRESENT, REVEALED, STEP
-from pages.text import plain
-from pages.ui import state
+from pages.kit import internals, session
+from pages.kit.lesson import Lesson
+from pages.kit.session import PRESENT
+from pages.kit.text import plain
+from pages.shell.catalog import PAGES
+from pages.teaching import plans
+from pages.teaching.plans import Plan, Step
+from pages.teaching.settings import LECTURE, REVEALED, STEP
 
-KEYS = Path(__file__).with_name("clicker.js").read_text(encoding="utf-8")
+KEYS = internals.asset(Path(__file__).with_name("clicker.js"))
 UPLOADED = "uploaded"
 """The name of the plan that a visitor has uploaded, and its key in their session."""
 
@@ -32,7 +34,7 @@ class Place:
     def asking(self) -> bool:
         return self.step.predict and not self.revealed
 
-    def predicting(self, page: Entry) -> bool:
+    def predicting(self, page: Lesson) -> bool:
         return self.asking and page == self.step.page
 
 
@@ -41,9 +43,9 @@ def find_plan(name: str) -> Plan:
     return uploaded if name == UPLOADED and uploaded else plans.load(name)
 
 
-def current(page: Entry) -> Place | None:
+def current(page: Lesson) -> Place | None:
     """Where the lecturer is, if a lecture is on."""
-    values = state.values()
+    values = session.values()
     if not (values[PRESENT] and values[LECTURE]) or page.name == "lecture":
         return None
     plan = find_plan(values[LECTURE])
@@ -53,9 +55,9 @@ def current(page: Entry) -> Place | None:
 def go_to(plan: Plan, number: int, *, revealed: bool = False) -> None:
     """Open a step at its own settings. Past the last step, return to the list of lectures."""
     if number > len(plan.steps):
-        state.put(PRESENT, False)
+        session.put(PRESENT, False)
         st.switch_page(PAGES["lecture"].script)
-    state.replace(plan.values_at(number, revealed=revealed))
+    session.replace(plan.values_at(number, revealed=revealed))
     st.switch_page(plan.steps[number - 1].page.script)
 
 
@@ -70,8 +72,7 @@ def bar(place: Place, menu: Callable[[], None]) -> None:
         with st.popover("Notes"):
             st.markdown(f"**{plain(step.title)}.** {plain(step.note)}")
             st.caption(plain(step.answer))
-            with st.container(horizontal=True):
-                menu()
+            menu()
             st.caption("PageDown and PageUp move through the lecture.")
     st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
     if forward:

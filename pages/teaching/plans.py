@@ -1,18 +1,21 @@
-"""Read a lecture plan from TOML. A mistake raises a ValueError that names the step."""
+"""Read a lecture plan from TOML. A mistake raises a Refusal that names the step."""
 
 import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from pages.catalog import PAGES, Entry
-from pages.settings import BY_KEY, links
-from pages.settings.kinds import Values
-from pages.settings.teaching import LECTURE, MAX_STEPS, PRESENT, REVEALED, STEP
+from core import Refusal
+from core.cache import remember
+from pages.kit.lesson import Lesson
+from pages.kit.session import PRESENT
+from pages.kit.settings import Values
+from pages.shell import links
+from pages.shell.catalog import BY_KEY, PAGES
+from pages.teaching.settings import LECTURE, MAX_STEPS, REVEALED, STEP
 
 MAX_BYTES = 1_000_000
 MAX_LINE = 160
@@ -29,7 +32,7 @@ class Step:
     """A page at given settings, with a question about it. A homework task has the same parts."""
 
     title: str
-    page: Entry
+    page: Lesson
     values: Values
     question: str
     answer: str = ""
@@ -56,35 +59,35 @@ def _check_fields(
     where: str, table: object, fields: Mapping[str, type], needed: tuple[str, ...]
 ) -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise ValueError(f"{where} must be a table of fields.")
+        raise Refusal(f"{where} must be a table of fields.")
     for name, value in table.items():
         if name not in fields:
-            raise ValueError(f'{where} has an unknown field "{name}". The fields are {", ".join(fields)}.')
+            raise Refusal(f'{where} has an unknown field "{name}". The fields are {", ".join(fields)}.')
         if type(value) is not fields[name]:
-            raise ValueError(f"{where}: {name} must be {KINDS[fields[name]]}.")
+            raise Refusal(f"{where}: {name} must be {KINDS[fields[name]]}.")
     for name in needed:
         if not table.get(name):
-            raise ValueError(f"{where} needs its {name}.")
+            raise Refusal(f"{where} needs its {name}.")
     return dict(table)
 
 
-def _read_link(where: str, link: str) -> tuple[Entry, Values]:
+def _read_link(where: str, link: str) -> tuple[Lesson, Values]:
     """A link may be a route and its query, or a whole address copied from the app."""
     address = urlsplit(link)
     name = address.path.rpartition("/")[2] or "home"
     if name not in PAGES:
-        raise ValueError(f'{where} links to "{name}", which is not a page. The pages are {", ".join(PAGES)}.')
+        raise Refusal(f'{where} links to "{name}", which is not a page. The pages are {", ".join(PAGES)}.')
     query = dict(parse_qsl(address.query, keep_blank_values=True))
     values, faults = links.decode(query)
     faults = [fault.partition(";")[0] for fault in faults]
     if faults := faults + [f'"{key}" is not a setting' for key in query if key not in BY_KEY]:
-        raise ValueError(f"{where}: in its link, {faults[0]}.")
+        raise Refusal(f"{where}: in its link, {faults[0]}.")
     return PAGES[name], values
 
 
 def _read_steps(kind: str, tables: list[object], fields: Mapping[str, type]) -> tuple[Step, ...]:
     if len(tables) > MAX_STEPS:
-        raise ValueError(f"A plan holds at most {MAX_STEPS} steps and {MAX_STEPS} homework tasks.")
+        raise Refusal(f"A plan holds at most {MAX_STEPS} steps and {MAX_STEPS} homework tasks.")
     steps = []
     for number, table in enumerate(tables, 1):
         title = table.get("title") if isinstance(table, dict) else None
@@ -92,7 +95,7 @@ def _read_steps(kind: str, tables: list[object], fields: Mapping[str, type]) -> 
         parts = _check_fields(where, table, fields, ("title", "link", "question"))
         for name in ("question", "answer"):
             if fields is STEP_FIELDS and len(parts.get(name, "")) > MAX_LINE:
-                raise ValueError(
+                raise Refusal(
                     f"{where}: its {name} must be at most {MAX_LINE} characters, to fit the screen."
                 )
         page, values = _read_link(where, parts.pop("link"))
@@ -100,26 +103,26 @@ def _read_steps(kind: str, tables: list[object], fields: Mapping[str, type]) -> 
     return tuple(steps)
 
 
-def _syntax_error(text: str, error: tomllib.TOMLDecodeError) -> ValueError:
+def _syntax_error(text: str, error: tomllib.TOMLDecodeError) -> Refusal:
     """Name the step by counting the headers down to the line that the parser gives."""
     line = str(error).rpartition("at line ")[2].partition(",")[0]
     above = [row.strip() for row in text.splitlines()[: int(line) if line.isdigit() else None]]
     headers = [row for row in above if row in ("[[steps]]", "[[homework]]")]
     if not headers:
-        return ValueError(f"The plan is not valid TOML: {error}.")
+        return Refusal(f"The plan is not valid TOML: {error}.")
     kind = "Step" if headers[-1] == "[[steps]]" else "Homework task"
-    return ValueError(f"{kind} {headers.count(headers[-1])} is not valid TOML: {error}.")
+    return Refusal(f"{kind} {headers.count(headers[-1])} is not valid TOML: {error}.")
 
 
-@lru_cache(maxsize=16)
+@remember
 def parse(name: str, content: bytes) -> Plan:
     if len(content) > MAX_BYTES:
-        raise ValueError("A plan must be at most 1 MB.")
+        raise Refusal("A plan must be at most 1 MB.")
     try:
         text = content.decode("utf-8-sig")
         table = tomllib.loads(text)
     except UnicodeDecodeError:
-        raise ValueError("The plan is not UTF-8 text. Save it as UTF-8.") from None
+        raise Refusal("The plan is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(text, error) from None
     parts = _check_fields("The plan", table, PLAN_FIELDS, ("title", "steps"))
@@ -134,7 +137,7 @@ def parse(name: str, content: bytes) -> Plan:
 
 def files() -> dict[str, Path]:
     """The plans that ship with the app, then those in the folder BELLMAN_LAB_PLANS, by name."""
-    shipped = [Path(__file__).with_name(f"{name}.toml") for name in ("paper", "exploration")]
+    shipped = [Path(__file__).with_name("lectures") / f"{name}.toml" for name in ("paper", "exploration")]
     folder = os.environ.get("BELLMAN_LAB_PLANS")
     added = sorted(Path(folder).glob("*.toml")) if folder else []
     return {path.stem: path for path in shipped + added}
@@ -142,7 +145,7 @@ def files() -> dict[str, Path]:
 
 def load(name: str) -> Plan:
     if name not in files():
-        raise ValueError(
+        raise Refusal(
             "This server has no such lecture. If it was uploaded, upload it again on the Lectures page."
         )
     return parse(name, files()[name].read_bytes())

@@ -14,6 +14,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve, settle
+from tests.browser.steps import go
+
+pytestmark = pytest.mark.slow
 
 SOURCES = (".streamlit", "core", "launcher", "pages")
 LIBRARY = """
@@ -110,7 +113,7 @@ def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, 
             "background-color", f"rgb{colour}"
         )
         expect(page.locator(".st-key-takeaway")).to_contain_text("Barron norm")
-        page.locator(".st-key-menu").get_by_role("link", name="Lectures").click()
+        go(page, "lecture")
         expect(page.locator("h1")).to_have_text("How do I teach this?", timeout=90_000)
         settle(page)
         assert page.locator("[data-testid=stException]").all_inner_texts() == []

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
-from pages.lectures import plans
-from pages.settings import links
+from pages.shell import links
+from pages.teaching import plans
 
 PLAN = """
 title = "Mine"

@@ -16,6 +16,7 @@ main()
 HUGE = "training?width=128&samples=32768&state_dim=32&norms=" + ",".join(["50"] * 16)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
 def test_under_a_memory_cap_a_huge_run_is_refused_and_the_next_one_trains():
     budget = {"BELLMAN_LAB_MAX_MB": "200", "BELLMAN_LAB_MAX_SECONDS": "1e9", "OMP_NUM_THREADS": "1"}

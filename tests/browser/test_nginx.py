@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, free_port, listening, serve, settle
 from core import continuous as ct
+from tests.browser.steps import go
 
 ENVIRONMENT = {"STREAMLIT_SERVER_BASE_URL_PATH": "bellman", "STREAMLIT_SERVER_COOKIE_SECRET": "for this test"}
 TABLE = "state;été;hiver\r\n0;0,5;-0,25\r\n0,5;0;1\r\n1;0,5;0\r\n".encode("utf-8-sig")
@@ -140,13 +141,8 @@ def test_a_visitor_moves_to_the_other_replica_with_the_same_settings_and_stays(s
         spare = replica(page.context)
         assert spare != lost
         # The menu clears the address, so the new session must have read it by now.
-        for label, heading in (
-            ("Notation", "What do the symbols mean?"),
-            ("Rewards", "How hard is a reward?"),
-        ):
-            page.locator(".st-key-menu").get_by_role("link", name=label).click()
-            expect(page.locator("h1")).to_have_text(heading, timeout=90_000)
-            settle(page)
+        go(page, "notation")
+        go(page, "rewards")
         assert parse_qs(urlsplit(page.url).query) == settings
         assert page.locator(".st-key-takeaway").inner_text() == takeaway
         assert ct.Problem.from_table(download(page, "Download this table")).source == table

@@ -4,9 +4,11 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve, settle
-from core.continuous.rewards import Curves
-from pages.catalog import PAGES
-from pages.settings.paper import TABLE
+from core.continuous.problems.rewards import Curves
+from pages.kit.continuous.settings import TABLE
+from pages.kit.continuous.topic import CONTINUOUS
+from pages.shell.catalog import PAGES
+from tests.browser.steps import go
 
 
 def step_size(page):
@@ -24,11 +26,9 @@ def test_settings_survive_the_menu_a_reload_and_a_server_restart(page):
         page.goto(f"{server.url}/effective_solution?width=64")
         settle(page)
         nudge(page, 0.2)
-        page.get_by_role("link", name="Bellman rank").click()
-        expect(page.locator("h1")).to_have_text(PAGES["bellman_rank"].question)
-        settle(page)
+        go(page, "bellman_rank")
         page.reload()
-        page.get_by_role("link", name="Rewards").click()
+        go(page, "rewards")
         expect(step_size(page)).to_contain_text("0.2")
         settle(page)
     app = page.get_by_test_id("stApp")
@@ -70,7 +70,7 @@ def test_names_from_a_link_stay_text_on_every_page(page, server):
     names = ("<img src=x> **b** $x$", "www.example.org a@example.org :smile: :material/home: :red[r] [a](b)")
     table = TABLE.write(Curves(names, (0.0, 0.5, 1.0), ((0.5, 0.0, 0.1), (-0.2, 0.3, 0.6))))
     for entry in PAGES.values():
-        if entry.half == "paper":
+        if entry.topic is CONTINUOUS:
             page.goto(f"{server.url}/{entry.route}?scenario=table&table={table}&width=8&samples=256")
             settle(page)
             markup = "img, a[href*=example], a[href=b], .stException, .stAlert"

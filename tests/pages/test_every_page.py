@@ -6,19 +6,20 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from pages import exports
-from pages.catalog import PAGES
-from pages.settings import HALVES
-from pages.settings.kinds import Choice, Flag, Number
+from pages.kit import exports
+from pages.kit.continuous.topic import CONTINUOUS
+from pages.kit.episodic.topic import EPISODIC
+from pages.kit.settings import Choice, Flag, Number
+from pages.shell.catalog import LINKED, PAGES
 from tests.driver import charts, visit
 
-TOPICS = [entry for entry in PAGES.values() if entry.half]
+TOPICS = [entry for entry in PAGES.values() if entry.topic]
 NORMS = {0: "0.1,0.1", -1: ",".join(["50"] * 16)}
 
 
 def ends(entry, end, *, but=()):
     """Every number of the page's half at one end of its range, except those in `but`, at the other."""
-    numbers = [setting for setting in HALVES[entry.half] if isinstance(setting, Number)]
+    numbers = [setting for setting in LINKED[entry] if isinstance(setting, Number)]
     query = {setting.key: setting.stops[~end if setting.key in but else end] for setting in numbers}
     return query | {"norms": NORMS[~end if "norms" in but else end]}
 
@@ -42,30 +43,32 @@ def small_budget(monkeypatch):
 
 
 CORNERS = {
-    "paper": [
+    CONTINUOUS: [
         (0, ()),
         (-1, ()),
         (-1, ("width", "samples", "sweep_seeds", "penalty")),
         (0, ("gamma", "norms", "leaf_width")),
         (0, ("dt", "state_dim", "penalty", "width")),
     ],
-    "lock": [(0, ()), (-1, ())],
+    EPISODIC: [(0, ()), (-1, ())],
 }
 
 
 @pytest.mark.parametrize(
     ("entry", "end", "but"),
-    [(entry, *corner) for entry in TOPICS for corner in CORNERS[entry.half]],
+    [(entry, *corner) for entry in TOPICS for corner in CORNERS[entry.topic]],
     ids=lambda value: getattr(value, "name", str(value)),
 )
+@pytest.mark.slow
 def test_the_ends_of_every_range(entry, end, but):
     assert_picture_or_message(visit(f"{entry.route}?{urlencode(ends(entry, end, but=but))}"))
 
 
 @pytest.mark.parametrize("entry", TOPICS, ids=lambda entry: entry.name)
+@pytest.mark.slow
 def test_a_link_of_nonsense_draws_charts_that_can_be_exported(entry, monkeypatch):
     monkeypatch.delenv("BELLMAN_LAB_MAX_SECONDS")
-    keys = [setting.key for setting in HALVES[entry.half] if isinstance(setting, Number | Choice | Flag)]
+    keys = [setting.key for setting in LINKED[entry] if isinstance(setting, Number | Choice | Flag)]
     app = visit(f"{entry.route}?{urlencode(dict.fromkeys(keys, '**NaN**'))}")
     assert app.warning[0].value.count("In this link") == len(keys)
     assert "NaN" not in app.warning[0].value
@@ -76,10 +79,17 @@ def test_a_link_of_nonsense_draws_charts_that_can_be_exported(entry, monkeypatch
         assert b"<text" in exports.figure_svg(figure)
 
 
+@pytest.mark.parametrize("entry", TOPICS, ids=lambda entry: entry.name)
+def test_every_page_draws(entry):
+    app = visit(f"{entry.route}?width=8&samples=256&episodes=100&seeds=1")
+    assert charts(app) and not app.error
+
+
 @pytest.mark.parametrize("name", ["rewards", "effective_solution"])
 @pytest.mark.parametrize(
     "query", ["norms=5,30&state_dim=2", "norms=1,2,3,4,5&state_dim=16", "scenario=harbours"]
 )
+@pytest.mark.slow
 def test_every_tab_draws(name, query):
     app = visit(f"{name}?{query}")
     titles = [tab.label for tab in app.tabs if tab.label]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from core import continuous, episodic
-from pages.lectures import plans
-from pages.settings import BY_KEY
+from pages.shell.catalog import BY_KEY
+from pages.teaching import plans
 
 ROOT = Path(__file__).parents[2]
 DOCS = {

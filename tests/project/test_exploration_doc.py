@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pages.settings.lock import SETTINGS
+from pages.shell.catalog import LINKED, PAGES
 
 DOC = (Path(__file__).parents[2] / "docs" / "exploration.md").read_text(encoding="utf-8")
 
@@ -21,5 +21,5 @@ def test_the_examples_run_and_the_added_learner_learns():
 
 def test_every_link_key_is_listed_with_its_default():
     rows = re.findall(r"^\| `(\w+)` \|.*?\| `?(.*?)`? \|", DOC.partition("## Link keys")[2], re.MULTILINE)
-    expected = {setting.key: setting.write(setting.default) for setting in SETTINGS}
+    expected = {setting.key: setting.write(setting.default) for setting in LINKED[PAGES["regret"]]}
     assert dict(rows) == expected | {"learners": "all"}

@@ -50,6 +50,7 @@ def test_the_wheel_admits_the_pinned_versions():
 
 
 @pytest.mark.parametrize("base", ["", "bellman"])
+@pytest.mark.slow
 def test_the_health_check_follows_the_server(base):
     env = {"STREAMLIT_SERVER_BASE_URL_PATH": base}
 
@@ -64,6 +65,7 @@ def test_the_health_check_follows_the_server(base):
     assert not healthy(server.port)
 
 
+@pytest.mark.slow
 def test_the_notebook_is_stored_without_outputs_and_runs():
     notebook = nbformat.read(NOTEBOOK, as_version=4)
     nbformat.validate(notebook)

@@ -4,8 +4,7 @@ import inspect
 
 from core import continuous, episodic
 from core.continuous import training
-from pages.catalog import PAGES
-from pages.settings import ALL
+from pages.shell.catalog import ALL, PAGES
 
 PACKAGES = {"continuous": continuous, "continuous.training": training, "episodic": episodic}
 CONSTRUCTORS = ("harbours", "from_table")

@@ -11,8 +11,9 @@ import pytest
 
 from core import continuous as ct
 from core import episodic as ep
-from pages.lectures import plans
-from pages.settings import BY_KEY, links
+from pages.shell import links
+from pages.shell.catalog import BY_KEY
+from pages.teaching import plans
 from tests.driver import APP, takeaway, visit
 from tests.released import surface
 
@@ -102,6 +103,7 @@ def test_a_released_plan_opens_whole(name, steps, question):
     assert question in plan.steps[0].question
 
 
+@pytest.mark.slow
 def test_a_released_script_prints_its_numbers():
     script = (FIRST / "reproduce.py.txt").read_text(encoding="utf-8")
     printed = subprocess.run(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..checks import check_integer
+from ...checks import check_integer
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from .states import Array, as_states, with_bias
+from ..problems.states import Array, as_states, with_bias
 
 # Evaluating this many numbers at a time keeps a wide network's activations to a few megabytes.
 CHUNK = 1 << 19

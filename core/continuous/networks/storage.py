@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import torch
 
+from ...checks import Refusal
 from .resnet import QNetwork, ResNet
 
 FORMAT = "bellman-lab-network"
@@ -18,14 +19,14 @@ File = str | PathLike[str] | BinaryIO
 def _finite(q: QNetwork) -> QNetwork:
     for action, net in enumerate(q.networks):
         if not all(torch.isfinite(weights).all() for weights in (net.V, *net.W, *net.U, net.u)):
-            raise ValueError(f"network {action} has a weight that is not a finite number")
+            raise Refusal(f"network {action} has a weight that is not a finite number")
     return q
 
 
 def save_network(q: QNetwork, file: File) -> None:
     """Write every weight exactly, to a path or to a file open for writing bytes."""
     if not isinstance(q, QNetwork):
-        raise ValueError(f"q must be a QNetwork, such as run.q; got a {type(q).__name__}")
+        raise Refusal(f"q must be a QNetwork, such as run.q; got a {type(q).__name__}")
     networks = [
         {"V": net.V.tolist(), "W": [W.tolist() for W in net.W], "U": [U.tolist() for U in net.U]}
         | {"u": net.u.tolist()}
@@ -39,16 +40,16 @@ def save_network(q: QNetwork, file: File) -> None:
 
 
 def load_network(file: File) -> QNetwork:
-    """Read what `save_network` wrote. A ValueError says what is wrong with any other file."""
+    """Read what `save_network` wrote. A Refusal says what is wrong with any other file."""
     content = Path(file).read_bytes() if isinstance(file, str | PathLike) else file.read()
     try:
         saved = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"not a saved network: the file is not JSON, or was cut short ({error})") from None
+        raise Refusal(f"not a saved network: the file is not JSON, or was cut short ({error})") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        raise ValueError(f'not a saved network: the file\'s "format" is not "{FORMAT}"')
+        raise Refusal(f'not a saved network: the file\'s "format" is not "{FORMAT}"')
     if saved.get("version") != VERSION:
-        raise ValueError(
+        raise Refusal(
             f"this network was saved in version {saved.get('version')!r:.20} of the format, "
             f"and this release of Bellman Lab reads version {VERSION}"
         )
@@ -56,6 +57,6 @@ def load_network(file: File) -> QNetwork:
         nets = [ResNet(V=net["V"], W=net["W"], U=net["U"], u=net["u"]) for net in saved["networks"]]
         return _finite(QNetwork(nets))
     except KeyError as error:
-        raise ValueError(f"the saved network is damaged: it has no {error}") from None
+        raise Refusal(f"the saved network is damaged: it has no {error}") from None
     except (ValueError, TypeError, OverflowError) as error:
-        raise ValueError(f"the saved network is damaged: {error}") from None
+        raise Refusal(f"the saved network is damaged: {error}") from None

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...checks import Refusal
 from .states import Array, with_bias
 
 
@@ -44,11 +45,11 @@ def _kink_form(knots: ArrayLike, values: ArrayLike) -> tuple[float, float, Array
     """The curve's b, k, c and t."""
     x, y = np.asarray(knots, dtype=np.float64), np.asarray(values, dtype=np.float64)
     if x.ndim != 1 or x.shape != y.shape or len(x) < 2:
-        raise ValueError("knots and values must be two equally long lists of at least 2 numbers")
+        raise Refusal("knots and values must be two equally long lists of at least 2 numbers")
     if not (x[0] == 0 and x[-1] == 1 and np.all(np.diff(x) > 0)):
-        raise ValueError("knots must rise strictly from 0 to 1")
+        raise Refusal("knots must rise strictly from 0 to 1")
     if not np.all(np.isfinite(y)):
-        raise ValueError("values must be finite numbers")
+        raise Refusal("values must be finite numbers")
     slopes = np.diff(y) / np.diff(x)
     return float(y[0]), float(slopes[0]), np.diff(slopes), x[1:-1]
 
@@ -88,10 +89,26 @@ def optimal_neurons(knots: ArrayLike, values: ArrayLike) -> Neurons:
         bounds=[(0.0, 1.0)] * len(c) + [(0.0, None)] * 4,
     )
     if solution.x is None:
-        raise ValueError("the curve is too steep to split into neurons; move its closest knots apart")
+        raise Refusal("the curve is too steep to split into neurons; move its closest knots apart")
     left = np.clip(solution.x[: len(c)], 0.0, 1.0) * c
     facing_right = np.column_stack([np.ones_like(t), -t])
     return Neurons.normalised(
         np.vstack([facing_right, -facing_right, np.eye(2)]),
         np.concatenate([c - left, left, [k + left.sum(), b - left @ t]]),
     )
+
+
+def kinks(neurons: Neurons) -> Array:
+    """The z at which each neuron bends along the diagonal; NaN if it is straight on [0, 1]."""
+    slopes, offsets = neurons.weights[:, :-1].sum(axis=1), neurons.weights[:, -1]
+    bends = offsets * (offsets + slopes) < 0
+    return np.asarray(np.divide(-offsets, slopes, out=np.full(len(slopes), np.nan), where=bends))
+
+
+def kink_groups(neurons: Neurons, count: int) -> list[Neurons]:
+    """The neurons that bend in each of `count` equal stretches of the diagonal, then the straight ones."""
+    stretch = np.nan_to_num(np.floor(kinks(neurons) * count), nan=count)
+    return [
+        Neurons(neurons.weights[stretch == group], neurons.coefficients[stretch == group])
+        for group in range(count + 1)
+    ]

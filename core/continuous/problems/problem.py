@@ -5,24 +5,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import check_integer, check_real
+from ...checks import Refusal, check_integer, check_real
 from .barron import Neurons
+from .flows import Flow, Homing
 from .rewards import Curves, Harbours, waves
 from .states import Array, as_states
 
 if TYPE_CHECKING:
-    from .table import TableSource
+    from .reward_table import TableSource
 
 
 @dataclass(frozen=True)
 class Problem:
     """One action for each of `norms`, which are the Barron norms of their rewards.
 
-    Action a steers toward its home c_a: after a time t the state s is at c_a + (s − c_a)e^(−t).
-    The rewards are waves, unless `source` holds others.
+    The rewards are waves, unless `source` holds others. Each action steers toward its home, unless a
+    subclass gives other `dynamics`.
     """
 
     norms: tuple[float, ...] = (8.0, 10.0, 12.0, 14.0)
@@ -34,11 +34,11 @@ class Problem:
     def __post_init__(self) -> None:
         norms = tuple(self.norms) if isinstance(self.norms, Iterable) else ()
         if len(norms) < 2:
-            raise ValueError(f"norms must hold one norm for each of at least 2 actions; got {self.norms!r}")
+            raise Refusal(f"norms must hold one norm for each of at least 2 actions; got {self.norms!r}")
         if self.source is None:
             norms = tuple(check_real("each of norms", norm, 0, ends="()") for norm in norms)
         elif norms != self.source.norms:
-            raise ValueError(f"norms are fixed by these rewards, at {self.source.norms}; got {norms}")
+            raise Refusal(f"norms are fixed by these rewards, at {self.source.norms}; got {norms}")
         checked = {
             "norms": norms,
             "state_dim": check_integer("state_dim", self.state_dim, 1),
@@ -60,9 +60,9 @@ class Problem:
     ) -> "Problem":
         """Rewards from a CSV file or a DataFrame: a state column on [0, 1], then a column for each action.
 
-        Straight lines join the rows. A ValueError gives a mistake's row, its column and the cure.
+        Straight lines join the rows. A Refusal gives a mistake's row, its column and the cure.
         """
-        from .table import read_table  # It loads pandas, which nothing else here needs.
+        from .reward_table import read_table  # It loads pandas, which nothing else here needs.
 
         table = read_table(path_or_file)
         return cls(table.norms, state_dim, gamma, dt, source=table)
@@ -96,9 +96,24 @@ class Problem:
         return self._family.homes(self.state_dim)
 
     @property
+    def dynamics(self) -> Flow:
+        """The one thing to override for another flow."""
+        return Homing(self.homes)
+
+    @property
+    def known_dynamics(self) -> Flow:
+        """`dynamics`, for a result that rests on what it says of itself and not only on its steps."""
+        if any(getattr(type(self), name) is not getattr(Problem, name) for name in ("flow", "next_states")):
+            raise Refusal(
+                f"{type(self).__name__} moves the state in its own way, and this result needs to know that "
+                "flow's speed, stretch and symmetry. Override dynamics, not flow or next_states."
+            )
+        return self.dynamics
+
+    @property
     def speed(self) -> float:
-        """C_T of Assumption 2.10: the largest ‖s − c_a‖∞."""
-        return float(np.maximum(self.homes, 1 - self.homes).max())
+        """C_T of Assumption 2.10."""
+        return self.known_dynamics.speed
 
     def rewards(self, states: ArrayLike) -> Array:
         """Shape: (n, actions)."""
@@ -110,8 +125,7 @@ class Problem:
 
     def flow(self, states: ArrayLike, time: float) -> Array:
         """Where each action leads if held for `time`. Shape: (n, actions, state_dim)."""
-        homes = self.homes
-        return homes + (as_states(states, self.state_dim)[:, None] - homes) * math.exp(-time)
+        return self.dynamics(as_states(states, self.state_dim), time)
 
     def next_states(self, states: ArrayLike) -> Array:
         """Shape: (n, actions, state_dim)."""

@@ -1,6 +1,6 @@
 """Rewards from a table: a state column on [0, 1], then a column for each action.
 
-A mistake raises a ValueError that gives its row, its column's name and the cure.
+A mistake raises a Refusal that gives its row, its column's name and the cure.
 """
 
 import os
@@ -13,15 +13,16 @@ from typing import IO, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ...checks import Refusal
+from ...tables import STATE, Row, read_rows, to_number
 from .rewards import MAX_NAME, Curves
-from .sheet import STATE, Row, read_rows, to_number
 from .states import Array
 
 TableSource: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
 
 MAX_ROWS = 5000
 # Ten steps of 0.1 add up to 0.9999999999999999, which is meant as 1.
-ROUNDING = 1e-12
+SAME_NUMBER = 1e-12
 INDEX_NAME = re.compile(r"|index|level_0|Unnamed: [\d.]+")
 INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
@@ -65,7 +66,7 @@ def _columns(header: Row, body: Sequence[Row]) -> list[tuple[int, str]]:
             break
         del columns[0]
     if len(columns) < 3:
-        raise ValueError(
+        raise Refusal(
             "The table needs a state column and at least 2 actions, separated by commas, semicolons or tabs; "
             f"its header is {_quoted(', '.join(names))}."
         )
@@ -74,11 +75,11 @@ def _columns(header: Row, body: Sequence[Row]) -> list[tuple[int, str]]:
     seen = set()
     for column, name in columns:
         if not name:
-            raise ValueError(f"Column {column + 1} has no name. Name its action in the header, or delete it.")
+            raise Refusal(f"Column {column + 1} has no name. Name its action in the header, or delete it.")
         if len(name) > MAX_NAME:
-            raise ValueError(f"The name {_quoted(name)} is too long. Shorten it to {MAX_NAME} characters.")
+            raise Refusal(f"The name {_quoted(name)} is too long. Shorten it to {MAX_NAME} characters.")
         if name in seen:
-            raise ValueError(f"Two columns are named {_quoted(name)}. Give each action its own name.")
+            raise Refusal(f"Two columns are named {_quoted(name)}. Give each action its own name.")
         seen.add(name)
     return [(state[0], state[1] or STATE), *columns]
 
@@ -87,7 +88,7 @@ def _read_number(row: Row, column: int, name: str, low: int) -> float:
     """A state if `low` is 0, and a reward if it is −1."""
     cell = _cell(row, column)
     value = to_number(cell)
-    if value is not None and low - ROUNDING <= value <= 1 + ROUNDING:
+    if value is not None and low - SAME_NUMBER <= value <= 1 + SAME_NUMBER:
         return 1.0 if value > 1 else max(value, float(low)) + 0.0  # The sum turns −0.0 into 0.0.
     wanted = f"a number from {low} to 1"
     if not cell:
@@ -101,7 +102,7 @@ def _read_number(row: Row, column: int, name: str, low: int) -> float:
         fault = f"the reward {value:.15g} is outside -1 to 1. Divide all rewards by the largest in size"
     else:
         fault = f"the state {value:.15g} is outside 0 to 1. Rescale the states, or put their column first"
-    raise ValueError(f"Row {row.number}, column {_quoted(name)}: {fault}.")
+    raise Refusal(f"Row {row.number}, column {_quoted(name)}: {fault}.")
 
 
 def _one_row_a_state(numbers: Array, lines: list[int], names: list[str]) -> tuple[Array, list[int]]:
@@ -109,11 +110,11 @@ def _one_row_a_state(numbers: Array, lines: list[int], names: list[str]) -> tupl
     first, *others = np.argsort(numbers[:, 0], kind="stable").tolist()
     kept = [first]
     for row in others:
-        differs = np.abs(numbers[row] - numbers[kept[-1]]) > ROUNDING
+        differs = np.abs(numbers[row] - numbers[kept[-1]]) > SAME_NUMBER
         if differs[0]:
             kept.append(row)
         elif differs.any():
-            raise ValueError(
+            raise Refusal(
                 f"Row {lines[row]}, column {_quoted(names[differs.argmax()])}: the state {numbers[row, 0]:g} "
                 f"has another reward in row {lines[kept[-1]]}. Delete one of the two rows, or move its state."
             )
@@ -124,20 +125,18 @@ def from_rows(rows: Sequence[Row]) -> Curves:
     """Read a header and the rows below it."""
     filled = [row for row in rows if row.cells]
     if not filled:
-        raise ValueError(
+        raise Refusal(
             f"The table is empty. It needs a header such as: {STATE}, left, right; then a row for each state."
         )
     header, *body = filled
     if len(body) > MAX_ROWS:
-        raise ValueError(f"The table has more than {MAX_ROWS:,} rows. Keep fewer: straight lines join them.")
+        raise Refusal(f"The table has more than {MAX_ROWS:,} rows. Keep fewer: straight lines join them.")
     if not body:
-        raise ValueError(
-            "The table has no rows of numbers. Add them below the header, for states from 0 to 1."
-        )
+        raise Refusal("The table has no rows of numbers. Add them below the header, for states from 0 to 1.")
     columns = _columns(header, body)
     for row in body:
         if len(row.cells) > len(header.cells):
-            raise ValueError(
+            raise Refusal(
                 f"Row {row.number} has a cell beyond the last column, {_quoted(header.cells[-1])}. Name that "
                 "column or delete the cell. With decimal commas, separate the columns by semicolons."
             )
@@ -147,8 +146,8 @@ def from_rows(rows: Sequence[Row]) -> Curves:
     ]
     table, lines = _one_row_a_state(np.array(numbers), [row.number for row in body], names)
     for position, end, word in ((0, 0, "lowest"), (-1, 1, "highest")):
-        if abs(table[position, 0] - end) > ROUNDING:
-            raise ValueError(
+        if abs(table[position, 0] - end) > SAME_NUMBER:
+            raise Refusal(
                 f"Row {lines[position]}, column {_quoted(names[0])}: the {word} state is "
                 f"{table[position, 0]:.15g}, but the states must span 0 to 1. Add a row for the state {end}."
             )
@@ -156,10 +155,10 @@ def from_rows(rows: Sequence[Row]) -> Curves:
     knots, *rewards = map(tuple, table.T.tolist())
     try:
         return Curves(tuple(names[1:]), knots, tuple(rewards))
-    except ValueError:  # All else is checked above, so a norm is too large to compute with.
+    except Refusal:  # All else is checked above, so a norm is too large to compute with.
         slopes = np.abs(np.diff(rewards)) / np.diff(knots)
         action, step = np.unravel_index(slopes.argmax(), slopes.shape)
-        raise ValueError(
+        raise Refusal(
             f"Row {lines[step + 1]}, column {_quoted(names[action + 1])}: the reward all but jumps from row "
             f"{lines[step]}, and a jump has no finite Barron norm. Move the two states further apart."
         ) from None

@@ -1,10 +1,12 @@
 """Families of rewards whose Barron norms are known exactly."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from ...cache import remember
+from ...checks import Refusal
 from .barron import Neurons, barron_norm, optimal_neurons
 from .states import Array
 
@@ -21,7 +23,7 @@ def spaced_homes(actions: int) -> Array:
     return (np.arange(actions) + 0.5) / actions
 
 
-@lru_cache(maxsize=32)
+@remember
 def ridge_directions(state_dim: int) -> Array:
     """Two probability vectors, ∝ (1², …, state_dim²) and its reverse; in one dimension just one."""
     rising = np.arange(1.0, state_dim + 1) ** 2
@@ -43,13 +45,13 @@ class Curves:
 
     def __post_init__(self) -> None:
         if not all(isinstance(name, str) and 0 < len(name) <= MAX_NAME for name in self.names):
-            raise ValueError(f"names must be texts of 1 to {MAX_NAME} characters")
+            raise Refusal(f"names must be texts of 1 to {MAX_NAME} characters")
         if not len(set(self.names)) == len(self.names) == len(self.columns):
-            raise ValueError("names must hold a different name for each column")
+            raise Refusal("names must hold a different name for each column")
         if not all(abs(reward) <= 1 for column in self.columns for reward in column):
-            raise ValueError("columns must hold rewards from -1 to 1")
+            raise Refusal("columns must hold rewards from -1 to 1")
         if not all(norm <= MAX_NORM for norm in self.norms):
-            raise ValueError(f"knots are so close that a Barron norm exceeds {MAX_NORM:g}")
+            raise Refusal(f"knots are so close that a Barron norm exceeds {MAX_NORM:g}")
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array]:
@@ -72,7 +74,7 @@ class Curves:
         return np.column_stack([np.interp(z, knots, column).mean(axis=0) for column in columns])
 
 
-@lru_cache(maxsize=64)
+@remember
 def _ridge_neurons(knots: tuple[float, ...], values: tuple[float, ...], state_dim: int) -> Neurons:
     """The curve's optimal neurons, shared equally among the ridge directions."""
     line, directions = optimal_neurons(knots, values), ridge_directions(state_dim)
@@ -80,7 +82,7 @@ def _ridge_neurons(knots: tuple[float, ...], values: tuple[float, ...], state_di
     return Neurons(np.vstack(weights), np.tile(line.coefficients, len(directions)) / len(directions))
 
 
-@lru_cache(maxsize=256)
+@remember
 def _wave(norm: float, home: float, prize: float) -> tuple[float, ...]:
     """height·cos(ω(z − home)), with the ω that gives it this norm."""
     from scipy.optimize import brentq
@@ -94,12 +96,12 @@ def _wave(norm: float, home: float, prize: float) -> tuple[float, ...]:
     high = 1.0
     while excess(high) < 0:
         if high == MAX_FREQUENCY:
-            raise ValueError(f"norms must be below {excess(high) + norm:,.0f} for a wave; got {norm:g}")
+            raise Refusal(f"norms must be below {excess(high) + norm:,.0f} for a wave; got {norm:g}")
         high = min(2 * high, MAX_FREQUENCY)
     return tuple(curve(brentq(excess, 0.0, high, xtol=1e-12)).tolist())
 
 
-@lru_cache(maxsize=32)
+@remember
 def waves(norms: tuple[float, ...]) -> Curves:
     """Cosines that peak at each action's home. A larger norm is a taller, then a wigglier, wave."""
     homes, prizes = spaced_homes(len(norms)).tolist(), np.linspace(0.5, 1.0, len(norms)).tolist()
@@ -128,7 +130,7 @@ class Harbours:
 
     def homes(self, state_dim: int) -> Array:
         if state_dim != 2:
-            raise ValueError(f"state_dim must be 2 for the harbours; got {state_dim}")
+            raise Refusal(f"state_dim must be 2 for the harbours; got {state_dim}")
         return np.array(self.corners)
 
     def neurons(self, action: int, state_dim: int) -> Neurons:

@@ -10,7 +10,7 @@ Indices = NDArray[np.intp]
 QFunction = Callable[[ArrayLike], Array]
 """Maps states (n, state_dim) to values (n, actions)."""
 
-ROUNDING = 1e-6
+CUBE_TOLERANCE = 1e-6
 
 
 def as_states(states: ArrayLike, state_dim: int) -> Array:
@@ -18,7 +18,7 @@ def as_states(states: ArrayLike, state_dim: int) -> Array:
     points = np.asarray(states, dtype=np.float64)
     if points.ndim != 2 or points.shape[1] != state_dim:
         raise ValueError(f"states must have shape (n, {state_dim}); got {points.shape}")
-    if not np.all((points >= -ROUNDING) & (points <= 1 + ROUNDING)):
+    if not np.all((points >= -CUBE_TOLERANCE) & (points <= 1 + CUBE_TOLERANCE)):
         raise ValueError("states must be numbers from 0 to 1")
     return points
 

@@ -8,8 +8,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..checks import check_real
-from .problem import Problem
+from ...checks import check_real
+from ..problems.problem import Problem
 
 
 def leaf_bound(norm: float, width: float) -> float:

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..checks import check_integer, check_real
-from ..cost import Cost
-from .losses import sample_residuals, sample_transitions
-from .problem import Problem
-from .states import Array, cell_centres
+from ...checks import check_integer, check_real
+from ...cost import Cost
+from ..problems.problem import Problem
+from ..problems.states import Array, cell_centres
+from ..problems.transitions import sample_transitions
+from ..solutions.losses import sample_residuals
 
 if TYPE_CHECKING:
-    from .resnet import QNetwork
+    from ..networks.resnet import QNetwork
 
 FRESH_SAMPLES = 20_000
 GRID_POINTS = 100_000
@@ -50,12 +51,12 @@ def _grid_side(state_dim: int) -> int:
 def _margins(q: "QNetwork", problem: Problem, side: int) -> Array:
     """How far each action's residual can lie from the one worked out at cell centres.
 
-    A state is within half a cell of a centre. Its next state is within e^(−Δt) half cells of that
-    centre's next state, which is within half a cell of another centre. The paths from the state's
+    A state is within half a cell of a centre. Its next state is within the flow's stretch, in half cells,
+    of that centre's next state, which is within half a cell of another centre. The paths from the state's
     coordinates bound a network's slope, and B_a bounds a reward's.
     """
     slopes = np.array([float(net.path_weights()[:-1].detach().sum()) for net in q.networks])
-    later = problem.gamma * (1 + math.exp(-problem.dt)) * slopes.max()
+    later = problem.gamma * (1 + problem.known_dynamics.stretch(problem.dt)) * slopes.max()
     return np.asarray((slopes + problem.norms + later) / (2 * side))
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from .barron import Neurons
-from .bracket import bracket
+from ..networks.bracket import bracket
+from ..networks.max_tree import CompactTree, compact_tree
+from ..networks.resnet import CHUNK, QNetwork, ResNet
+from ..problems.barron import Neurons
+from ..problems.problem import Problem
+from ..problems.states import Array, as_states, with_bias
 from .leaves import sample_leaves
-from .problem import Problem
-from .resnet import CHUNK, QNetwork, ResNet
-from .states import Array, as_states, with_bias
-from .tree import CompactTree, compact_tree
 
 
 def _leaf_block(leaves: Sequence[Neurons]) -> ResNet:

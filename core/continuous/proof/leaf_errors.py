@@ -1,27 +1,10 @@
-"""What a reward is made of, seen along the diagonal, and how well a few of its neurons stand in for it."""
+"""How well a few of a reward's neurons stand in for it."""
 
 import numpy as np
 
-from .barron import Neurons
+from ..problems.problem import Problem
+from ..problems.states import quadrature, with_bias
 from .leaves import leaf_values, sample_leaves
-from .problem import Problem
-from .states import Array, quadrature, with_bias
-
-
-def kinks(neurons: Neurons) -> Array:
-    """The z at which each neuron bends along the diagonal; NaN if it is straight on [0, 1]."""
-    slopes, offsets = neurons.weights[:, :-1].sum(axis=1), neurons.weights[:, -1]
-    bends = offsets * (offsets + slopes) < 0
-    return np.asarray(np.divide(-offsets, slopes, out=np.full(len(slopes), np.nan), where=bends))
-
-
-def kink_groups(neurons: Neurons, count: int) -> list[Neurons]:
-    """The neurons that bend in each of `count` equal stretches of the diagonal, then the straight ones."""
-    stretch = np.nan_to_num(np.floor(kinks(neurons) * count), nan=count)
-    return [
-        Neurons(neurons.weights[stretch == group], neurons.coefficients[stretch == group])
-        for group in range(count + 1)
-    ]
 
 
 def leaf_error(problem: Problem, action: int, width: int, seed: int) -> float:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import check_integer
-from .barron import Neurons
-from .bracket import bracket
-from .effective import effective_values
-from .problem import Problem
-from .states import Array, QFunction, as_states
+from ...checks import check_integer
+from ..networks.bracket import bracket
+from ..problems.barron import Neurons
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction, as_states
+from ..solutions.effective import effective_values
 
 
 def sample_neurons(neurons: Neurons, width: int, rng: np.random.Generator) -> Neurons:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .losses import Transitions
-from .problem import Problem
-from .states import Array, with_bias
+from ..problems.problem import Problem
+from ..problems.states import Array, with_bias
+from ..problems.transitions import Transitions
 
 DRAWS = 64
 

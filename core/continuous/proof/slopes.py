@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .ladder import ROUNDING
-from .states import Array
+from ..problems.states import Array
+from ..solutions.losses import NEGLIGIBLE_LOSS
 from .sweeps import AXES, LINES, Sweep
 
 
@@ -51,7 +51,7 @@ def power_law(x: Array, y: Array) -> Fit | None:
 
 
 def _line(name: str, losses: dict[float, list[float]], axis: str) -> Line:
-    x = np.array(sorted(at for at, found in losses.items() if np.mean(found) > ROUNDING))
+    x = np.array(sorted(at for at, found in losses.items() if np.mean(found) > NEGLIGIBLE_LOSS))
     mean = np.array([np.mean(losses[at]) for at in x])
     low, high = np.array([np.percentile(losses[at], (10, 90)) for at in x]).reshape(-1, 2).T
     fitted = x <= AXES[axis].fit_up_to
@@ -59,7 +59,14 @@ def _line(name: str, losses: dict[float, list[float]], axis: str) -> Line:
     fit = None if axis == "learning_rate" else power_law(x[fitted], mean[fitted])
     seeds = max(map(len, losses.values()))
     return Line(
-        name, x, mean, np.where(low > ROUNDING, low, mean), high, seeds, fit, AXES[axis].lines.get(name)
+        name,
+        x,
+        mean,
+        np.where(low > NEGLIGIBLE_LOSS, low, mean),
+        high,
+        seeds,
+        fit,
+        AXES[axis].lines.get(name),
     )
 
 

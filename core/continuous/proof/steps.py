@@ -4,23 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..networks.bracket import root
+from ..problems.problem import Problem
+from ..problems.states import quadrature
+from ..problems.transitions import sample_transitions
+from ..solutions.effective import effective_solution
+from ..solutions.losses import NEGLIGIBLE_LOSS, effective_loss, empirical_loss, optimal_loss, regulariser
+from ..training import Run
 from . import bounds
-from .bracket import root
-from .effective import effective_solution
 from .leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
-from .losses import effective_loss, empirical_loss, optimal_loss, regulariser, sample_transitions
-from .problem import Problem
 from .rademacher import rademacher_estimate
-from .states import quadrature
-from .training import Run
-
-ROUNDING = 1e-26
-"""A mean square below this is float64 rounding, and stands for zero."""
 
 
 @dataclass(frozen=True)
-class Rung:
-    step: str
+class ProofStep:
+    name: str
     quantity: str
     measured: float
     bound: float
@@ -28,68 +26,68 @@ class Rung:
     @property
     def orders_lost(self) -> float | None:
         """Powers of ten from the measurement up to the bound, unless either is zero or less."""
-        if min(self.measured, self.bound) < ROUNDING:
+        if min(self.measured, self.bound) < NEGLIGIBLE_LOSS:
             return None
         return bounds.orders_above(self.bound, self.measured)
 
 
-def approximation_rungs(problem: Problem, width: int, seed: int) -> tuple[Rung, ...]:
+def approximation_steps(problem: Problem, width: int, seed: int) -> tuple[ProofStep, ...]:
     """From the leaves to the Bellman optimal loss of `construct(problem, width=width, seed=seed)`."""
     leaves, states = sample_leaves(problem, width, seed), quadrature(problem.state_dim)
     q = constructed_values(problem, leaves)
     values, rewards = leaf_values(leaves)(states), problem.rewards(states)
     return (
-        Rung(
+        ProofStep(
             "Eq. (16)",
             "a leaf's error",
             float(np.mean((values - rewards) ** 2)),
             bounds.leaf_bound(problem.total_norm, width) / problem.actions,
         ),
-        Rung(
+        ProofStep(
             "Prop. 3.6",
             "the tree's error",
             float(np.mean((values.max(axis=1) - rewards.max(axis=1)) ** 2)),
             bounds.node_error_bound(problem.norms, root(problem.actions).level, width),
         ),
-        Rung(
+        ProofStep(
             "Cor. 3.7",
             "error to f*",
             float(np.mean((q(states) - effective_solution(problem)(states)) ** 2)),
             bounds.solution_error_bound(problem, width),
         ),
-        Rung(
+        ProofStep(
             "Prop. 3.9",
             "effective loss",
             effective_loss(q, problem),
             bounds.effective_loss_bound(problem, width),
         ),
-        Rung(
+        ProofStep(
             "Thm 3.10", "Bellman loss", optimal_loss(q, problem), bounds.approximation_bound(problem, width)
         ),
     )
 
 
-def rademacher_rung(problem: Problem, samples: int, seed: int) -> Rung:
+def rademacher_step(problem: Problem, samples: int, seed: int) -> ProofStep:
     """Lemma 4.7 at path norm 1, against an estimate from below."""
     rng = np.random.default_rng(seed)
     estimate = rademacher_estimate(problem, sample_transitions(problem, samples, rng), rng)
-    return Rung(
+    return ProofStep(
         "Lemma 4.7", "complexity, estimated", estimate, bounds.rademacher_bound(problem, 1.0, samples)
     )
 
 
-def trained_rungs(run: Run, loss: float, *, delta: float = 0.05) -> tuple[Rung, Rung]:
+def trained_steps(run: Run, loss: float, *, delta: float = 0.05) -> tuple[ProofStep, ProofStep]:
     """The last two steps, for a trained network whose loss on fresh samples is `loss`."""
     problem, settings, last = run.problem, run.settings, run.history[-1]
     gap = bounds.generalisation_bound(problem, last.path_norm, settings.samples, delta=delta)
     theorem = bounds.a_priori_bound(problem, width=settings.width, samples=settings.samples, delta=delta)
     return (
-        Rung("Thm 3.11", "train–test gap", abs(loss - last.train_loss), gap),
-        Rung("Thm 3.2", "trained loss", loss, theorem.total),
+        ProofStep("Thm 3.11", "train–test gap", abs(loss - last.train_loss), gap),
+        ProofStep("Thm 3.2", "trained loss", loss, theorem.total),
     )
 
 
-def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05) -> tuple[Rung, ...]:
+def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05) -> tuple[ProofStep, ...]:
     """The four parts of Eq. (12), which add up to `loss`, at the run's own λ.
 
     The bounds on the second and fourth parts are Theorem 3.11's, which hold at any λ. The third is at
@@ -108,17 +106,17 @@ def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05
     trained = last.train_loss + penalty(last.path_norm)
     built = empirical_loss(q, run.sample, problem.gamma) + penalty(norm)
     return (
-        Rung(
+        ProofStep(
             "R(built)", "the construction's loss", built_loss, bounds.approximation_bound(problem, leaf_width)
         ),
-        Rung(
+        ProofStep(
             "R(trained) − J(trained)",
             "what the sample hides of the trained network's loss",
             loss - trained,
             gap(last.path_norm) - penalty(last.path_norm),
         ),
-        Rung("J(trained) − J(built)", "what training gains on the construction", trained - built, 0.0),
-        Rung(
+        ProofStep("J(trained) − J(built)", "what training gains on the construction", trained - built, 0.0),
+        ProofStep(
             "J(built) − R(built)",
             "what the sample and the penalty add to the construction's loss",
             built - built_loss,

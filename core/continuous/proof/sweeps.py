@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..checks import check_choice, check_integer
-from ..cost import Cost
-from .effective import effective_solution
+from ...checks import check_choice, check_integer
+from ...cost import Cost
+from ..problems.problem import Problem
+from ..problems.rewards import Curves
+from ..problems.transitions import sample_transitions
+from ..solutions.effective import effective_solution
+from ..solutions.losses import effective_loss, empirical_loss, optimal_loss
+from ..training import TrainSettings, training_cost, training_steps
 from .leaves import constructed_values, sample_leaves
-from .losses import effective_loss, empirical_loss, optimal_loss, sample_transitions
-from .problem import Problem
-from .rewards import Curves
-from .training import TrainSettings, training_cost, training_steps
 
 EFFECTIVE = "constructed: effective loss"
 BELLMAN = "constructed: Bellman loss"

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..networks.bracket import Node, bracket
+from ..networks.max_tree import MAX_LITERAL_LEAVES, dense_bytes, literal_size, literal_tree, max_tree
+from ..networks.resnet import Size, path_norm
+from ..problems.problem import Problem
+from ..problems.states import Array, diagonal, quadrature
+from ..solutions.policies import policy_agreement
 from .bounds import node_error_bound, node_norm_bound
-from .bracket import Node, bracket
 from .construction import leaf_network, leaf_tree, read_out
 from .leaves import leaf_values, sample_leaves
-from .policies import policy_agreement
-from .problem import Problem
-from .resnet import Size, path_norm
-from .states import Array, diagonal, quadrature
-from .tree import MAX_LITERAL_LEAVES, dense_bytes, literal_size, literal_tree, max_tree
 
 DIAGONAL_POINTS = 101
 
@@ -32,7 +32,7 @@ class Level:
 
 
 @dataclass(frozen=True, eq=False)
-class TreeReport:
+class MeasuredTree:
     z: Array  # The diagonal s = (z, …, z).
     values: dict[Node, Array]  # The network's read-out at each node, along the diagonal.
     levels: tuple[Level, ...]
@@ -47,7 +47,7 @@ def match_terms(a: Array, b: Array) -> tuple[Array, Array, Array]:
     return (a + b) / 2, np.maximum(a - b, 0.0) / 2, np.maximum(b - a, 0.0) / 2
 
 
-def tree_report(problem: Problem, width: int, seed: int) -> TreeReport:
+def measure_tree(problem: Problem, width: int, seed: int) -> MeasuredTree:
     leaves = sample_leaves(problem, width, seed)
     tree, levels = leaf_tree(leaves), bracket(problem.actions)
     line, states = diagonal(problem.state_dim, DIAGONAL_POINTS), quadrature(problem.state_dim)
@@ -74,7 +74,7 @@ def tree_report(problem: Problem, width: int, seed: int) -> TreeReport:
     literal = literal_size(top, leaf_size)
     with_leaf = Size(d, literal.m + width, literal.D + d + literal.L, literal.L)
     weights = (tree.trunk.V, *tree.trunk.W, *tree.trunk.U, *(tree.readouts[leaf] for leaf in levels[0]))
-    return TreeReport(
+    return MeasuredTree(
         z=line[:, 0],
         values=values,
         levels=tuple(measure(level[0]) for level in levels),

@@ -2,8 +2,8 @@
 
 import math
 
-from .problem import Problem
-from .states import Array, QFunction
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction
 
 
 def effective_values(rewards: Array, gamma: float) -> Array:

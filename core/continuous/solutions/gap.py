@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..cost import Cost
+from ...cost import Cost
+from ..problems.problem import Problem
+from ..problems.states import quadrature
 from .effective import effective_solution, gap_bound, same_horizon_discount, same_horizon_step
-from .optimal import has_optimal_q, optimal_q
+from .optimal import diagonal_problem, has_optimal_q, optimal_q
 from .policies import policy_agreement
-from .problem import Problem
-from .states import quadrature
 
 POINTS = 7
 
@@ -29,7 +29,7 @@ class Gap:
 def measure_gap(problem: Problem) -> Gap:
     """Over the whole cube up to two dimensions, and along its diagonal above that."""
     if not has_optimal_q(problem):
-        problem = replace(problem, state_dim=1)
+        problem = diagonal_problem(problem)
     states = quadrature(problem.state_dim)
     truth, limit = optimal_q(problem)(states), effective_solution(problem)(states)
     largest = float(np.abs(truth - limit).max())

@@ -1,31 +1,16 @@
 """The Bellman losses of Sections 2.4 and 2.5, for any function from states to action values."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .problem import Problem
-from .states import Array, Indices, QFunction, as_states, quadrature
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction, as_states, quadrature
+from ..problems.transitions import Transitions
 
-
-@dataclass(frozen=True, eq=False)
-class Transitions:
-    """The sample (s_i, a_i, r_i, s′_i): all that a trainer may know of a problem's rewards and flow."""
-
-    states: Array  # (n, state_dim)
-    actions: Indices  # (n,)
-    rewards: Array  # (n,)
-    next_states: Array  # (n, state_dim)
-
-
-def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -> Transitions:
-    """Draw (s, a) i.i.d. and uniformly."""
-    states = rng.random((count, problem.state_dim))
-    actions = rng.integers(problem.actions, size=count)
-    taken = np.arange(count), actions
-    return Transitions(states, actions, problem.rewards(states)[taken], problem.next_states(states)[taken])
+NEGLIGIBLE_LOSS = 1e-26
+"""A mean square below this is float64 rounding, and stands for zero."""
 
 
 def sample_residuals(q: QFunction, sample: Transitions, gamma: float) -> Array:

@@ -9,15 +9,15 @@ back exactly. Where it looks further, V* is the smoother, and the grid holds V* 
 
 import itertools
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from .problem import Problem
-from .rewards import Harbours
-from .states import Array, QFunction, product_grid
+from ...cache import remember
+from ...checks import Refusal
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction, as_states, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
 TOLERANCE = 1e-7
@@ -50,11 +50,12 @@ def _exact_part(problem: Problem, states: Array) -> Array:
 def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array]:
     """r + γ·exact part(s′), of shape (actions, n), and the matrix that looks up the grid at each s′."""
     following = problem.next_states(states).transpose(1, 0, 2).reshape(-1, problem.state_dim)
+    following = as_states(following, problem.state_dim)  # Interpolation would go on past the cube.
     later = problem.gamma * _exact_part(problem, following).reshape(problem.actions, -1)
     return problem.rewards(states).T + later, _interpolation(following, GRID_SIDES[problem.state_dim])
 
 
-@lru_cache(maxsize=128)
+@remember
 def _value_difference(problem: Problem) -> Array:
     """V* less its exact part, on the grid, to within TOLERANCE of the size of its first backup, times κ."""
     grid = product_grid(np.linspace(0.0, 1.0, GRID_SIDES[problem.state_dim]), problem.state_dim)
@@ -73,7 +74,7 @@ def _value_difference(problem: Problem) -> Array:
 def optimal_q(problem: Problem) -> QFunction:
     """The solution of the Bellman optimal equation (Eq. 1)."""
     if not has_optimal_q(problem):
-        raise ValueError(f"state_dim must be 1 or 2 to solve for Q* on a grid; got {problem.state_dim}")
+        raise Refusal(f"state_dim must be 1 or 2 to solve for Q* on a grid; got {problem.state_dim}")
     difference = _value_difference(problem)
 
     def q(states: ArrayLike) -> Array:
@@ -83,12 +84,17 @@ def optimal_q(problem: Problem) -> QFunction:
     return q
 
 
-def optimal_on_diagonal(problem: Problem, z: Array) -> Array:
-    """Q* at the states (z, …, z), in any dimension. Shape: (len(z), actions).
+def diagonal_problem(problem: Problem) -> Problem:
+    """The one-dimensional problem that this one is along its diagonal."""
+    if problem.state_dim > 1 and not problem.known_dynamics.keeps_diagonal:
+        raise Refusal(
+            f"This flow leaves the diagonal, so Q* is unknown with state_dim {problem.state_dim}. Use 1 or 2."
+        )
+    return replace(problem, state_dim=1)
 
-    Apart from the harbours, every home is on the diagonal, so the flow never leaves it, and
-    there the problem is its own one-dimensional version.
-    """
-    if isinstance(problem.source, Harbours):
+
+def optimal_on_diagonal(problem: Problem, z: Array) -> Array:
+    """Q* at the states (z, …, z), in any dimension. Shape: (len(z), actions)."""
+    if problem.state_dim == 2 and not problem.known_dynamics.keeps_diagonal:
         return optimal_q(problem)(np.column_stack([z, z]))
-    return optimal_q(replace(problem, state_dim=1))(z[:, None])
+    return optimal_q(diagonal_problem(problem))(z[:, None])

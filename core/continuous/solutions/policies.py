@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .problem import Problem
-from .states import Array, Indices, QFunction
+from ..problems.problem import Problem
+from ..problems.states import Array, Indices, QFunction
 
 TIE = 1e-10
 VOYAGE_TIME = 4.0

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..resnet import QNetwork, ResNet
-from .objective import Objective, Report, Snapshot
+from ..networks.resnet import QNetwork, ResNet
+from .objective import Objective, OptimiserEvent, Snapshot
 from .plan import ADAM_BATCH, ADAM_CHECKPOINTS, ADAM_STEPS
 from .settings import TrainSettings, depth
 from .shared_net import CHUNK, random_neurons
@@ -89,7 +89,7 @@ def _directions(net: FullNet, gamma: float) -> tuple[Tensor, Tensor]:
     return scales.flat(), shift.flat()
 
 
-def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[Report]:
+def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[OptimiserEvent]:
     """Minibatch Adam, with a learning rate that falls from η to zero along a cosine."""
     net = target = FullNet.zero(objective.actions, objective.x.shape[1], settings.width, rng)
     yield Snapshot("start", 0, net, objective.score(net))

@@ -2,21 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..effective import effective_solution
-from ..losses import regulariser
-from ..optimal import has_optimal_q, optimal_on_diagonal, optimal_q
-from ..policies import policy_agreement, relative_error, rollouts
-from ..problem import Problem
-from ..states import Array, QFunction, diagonal, quadrature, with_bias
+from ...cache import remember
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction, diagonal, quadrature, with_bias
+from ..solutions.effective import effective_solution
+from ..solutions.losses import regulariser
+from ..solutions.optimal import has_optimal_q, optimal_on_diagonal, optimal_q
+from ..solutions.policies import policy_agreement, relative_error, rollouts
 from .run import Checkpoint, Run
 
 if TYPE_CHECKING:
-    from ..resnet import ResNet
+    from ..networks.resnet import ResNet
 
 GOOD_ERROR, POOR_ERROR = 0.02, 0.05
 GOOD_AGREEMENT, POOR_AGREEMENT = 0.9, 0.85
@@ -37,7 +37,7 @@ class Fit:
     agreement: float
 
 
-@lru_cache(maxsize=16)
+@remember
 def _truth(problem: Problem) -> tuple[Array, Array]:
     if has_optimal_q(problem):
         states = quadrature(problem.state_dim)

@@ -5,7 +5,7 @@ on one busy core of an AMD EPYC server.
 """
 
 from ...cost import Cost
-from ..problem import Problem
+from ..problems.problem import Problem
 from .plan import (
     ADAM_CHECKPOINTS,
     ADAM_STEPS,

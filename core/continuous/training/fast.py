@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .jacobian import jacobian
-from .objective import Objective, Report, Score, Snapshot
+from .objective import Objective, OptimiserEvent, Score, Snapshot
 from .plan import ROWS, STAGES, WARM_START_SHARE, Shape, Stage
 from .settings import TrainSettings
 from .shared_net import SharedNet
@@ -19,7 +19,7 @@ from .warm_start import fitted_q
 BACK_OFFS = (5, 5, 5, 5, 25, 25, 25, 25, 25)
 
 
-def fast(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[Report]:
+def fast(objective: Objective, settings: TrainSettings, rng: np.random.Generator) -> Iterator[OptimiserEvent]:
     shape = Shape(objective.actions, objective.x.shape[1], settings.width, len(objective.x))
     net = SharedNet.zero(shape.actions, shape.inputs, shape.width, rng)
     score, step = objective.score(net), 0

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..losses import sample_transitions
-from ..problem import Problem
+from ..problems.problem import Problem
+from ..problems.transitions import sample_transitions
 from .plan import HELD_OUT, Shape
 from .run import Checkpoint, Run
 from .settings import TrainSettings
@@ -51,31 +51,31 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
         for transitions in (sample, sample_transitions(problem, HELD_OUT, for_held_out))
     )
     limit = Shape(problem.actions, problem.state_dim + 1, settings.width, settings.samples).checkpoints
-    reports = (fast if settings.method == "fast" else adam)(objective, settings, for_optimiser)
+    events = (fast if settings.method == "fast" else adam)(objective, settings, for_optimiser)
 
     run = Run(problem, settings, sample, history=(), progress=0.0, status="running")
     while run.status == "running":
         with _one_thread():
-            report = next(reports, "finished")
-            if isinstance(report, str):
+            event = next(events, "finished")
+            if isinstance(event, str):
                 run = replace(run, progress=1.0, status="finished")
-            elif isinstance(report, Snapshot):
+            elif isinstance(event, Snapshot):
                 checkpoint = Checkpoint(
-                    stage=report.stage,
-                    q=report.model.network(),
-                    train_loss=report.score.loss,
-                    held_out_loss=held_out.score(report.model).loss,
-                    path_norm=report.score.path_norm,
-                    step=report.step,
+                    stage=event.stage,
+                    q=event.model.network(),
+                    train_loss=event.score.loss,
+                    held_out_loss=held_out.score(event.model).loss,
+                    path_norm=event.score.path_norm,
+                    step=event.step,
                 )
                 # A network that has overflowed ends the run without joining its history.
                 finite = math.isfinite(
                     checkpoint.train_loss + checkpoint.held_out_loss + checkpoint.path_norm
                 )
                 history = _thinned((*run.history, checkpoint), limit) if finite else run.history
-                run = replace(run, history=history, status="diverged" if report.diverged else "running")
-            elif report is not None:
-                run = replace(run, progress=max(run.progress, report))
+                run = replace(run, history=history, status="diverged" if event.diverged else "running")
+            elif event is not None:
+                run = replace(run, progress=max(run.progress, event))
         yield run
 
 

@@ -7,9 +7,10 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from ..losses import Transitions, regulariser
-from ..resnet import QNetwork
-from ..states import with_bias
+from ..networks.resnet import QNetwork
+from ..problems.states import with_bias
+from ..problems.transitions import Transitions
+from ..solutions.losses import regulariser
 
 LARGEST_NORM = 1e150
 
@@ -79,5 +80,5 @@ class Snapshot:
     diverged: bool = False
 
 
-Report = Snapshot | float | None
+OptimiserEvent = Snapshot | float | None
 """What an optimiser yields: a network, its progress from 0 to 1, or just a pause."""

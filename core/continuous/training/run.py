@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ..losses import Transitions
-from ..problem import Problem
+from ..problems.problem import Problem
+from ..problems.transitions import Transitions
 from .settings import TrainSettings
 
 if TYPE_CHECKING:
-    from ..resnet import QNetwork
+    from ..networks.resnet import QNetwork
 
 Status = Literal["running", "finished", "diverged", "cancelled"]
 

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..resnet import QNetwork, ResNet
+from ..networks.resnet import QNetwork, ResNet
 from .settings import depth
 
 # Activations of this many numbers stay in the processor's cache.

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..function_class import FunctionClass
-from ..mdp import Episodes
 from ..planning import greedy
+from ..worlds.mdp import Episodes
 
 BONUS = 0.5
 """The bonus's scale, a practical one: the proofs ask for much more."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..function_class import FunctionClass
-from ..mdp import Episodes
+from ..worlds.mdp import Episodes
 
 
 class Regression:

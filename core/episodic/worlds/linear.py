@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..checks import check_integer
-from ..cost import Cost
-from .arrays import Flags, Floats, freeze_fields, frozen
-from .learners.global_optimism import DELTA
-from .potential import RIDGE, potential_bound
-from .simulation import generators
+from ...checks import check_integer
+from ...cost import Cost
+from ..arrays import Flags, Floats, freeze_fields, frozen
+from ..learners.global_optimism import DELTA
+from ..potential import RIDGE, potential_bound
+from ..simulation import generators
 
 START = frozen(np.array([[1.0, 0.0], [0.6, 0.4]]))
 """(actions, features)"""

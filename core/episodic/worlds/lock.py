@@ -1,16 +1,16 @@
 """A combination lock whose Bellman rank and number of observations are set separately."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import check_integer, check_real
-from .arrays import Floats, Integers
-from .function_class import FunctionClass
+from ...cache import remember
+from ...checks import Refusal, check_integer, check_real
+from ..arrays import Floats, Integers
+from ..function_class import FunctionClass
+from ..planning import occupancy
 from .mdp import MDP
-from .planning import occupancy
 
 CODEBOOKS = 8
 MAX_GAP = 0.25
@@ -54,12 +54,12 @@ class Lock:
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         if self.observations < self.rank:
-            raise ValueError(
+            raise Refusal(
                 f"Each of the {self.rank} lanes needs an observation of its own: raise observations "
                 f"to at least {self.rank}, or lower rank to {self.observations}."
             )
         if self.horizon < shortest_horizon(self.rank):
-            raise ValueError(
+            raise Refusal(
                 f"A horizon of {self.horizon} is too short to reach all {self.rank} lanes: raise horizon "
                 f"to at least {shortest_horizon(self.rank)}, or lower rank to {2 ** (self.horizon - 1)}."
             )
@@ -133,7 +133,7 @@ class _Built(NamedTuple):
     hypotheses: FunctionClass
 
 
-@lru_cache(maxsize=4)
+@remember
 def _build(lock: Lock) -> _Built:
     lanes = np.append(np.arange(lock.observations) % lock.rank, lock.rank)
     shape = CODEBOOKS, lock.horizon, len(lanes)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Flags, Floats, Integers, freeze_fields
+from ..arrays import Flags, Floats, Integers, freeze_fields
 
 _TICKS = 2**40
 

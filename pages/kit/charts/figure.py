@@ -7,8 +7,10 @@ if the spec is unchanged. So each spec is built once, without data, and kept as 
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ParamSpec
+
+from core.cache import remember
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -21,6 +23,7 @@ INK = "currentColor"
 """The colour of the page's text, in the light and the dark theme alike."""
 FONT_SIZE = 14
 PROJECTOR_SCALE = 1.5
+TABLE_OVERHEAD = 10_000
 
 _TEXT = {"labelFontSize": FONT_SIZE, "titleFontSize": FONT_SIZE, "labelColor": INK, "titleColor": INK}
 CONFIG = {
@@ -51,6 +54,11 @@ class Figure:
     numbers: Callable[[], "DataFrame"] | None = None
     """What to download as the figure's data, where its tables hold pictures."""
 
+    @property
+    def nbytes(self) -> int:
+        """The tables, and their copy in `datasets`."""
+        return len(self.spec) + sum(2 * table.nbytes + TABLE_OVERHEAD for table in self.datasets.values())
+
     @cached_property
     def datasets(self) -> dict[str, "Table"]:
         """The tables in the form that Streamlit sends, so that a cached figure is converted once."""
@@ -77,8 +85,7 @@ def template(build: Callable[P, "TopLevelMixin"]) -> Callable[P, Template]:
         spec.get("config", {}).pop("view", None)  # Altair's default size.
         return Template(json.dumps(spec))
 
-    cached: Any = lru_cache(maxsize=32)(frozen)
-    return cached  # type: ignore[no-any-return]
+    return remember(frozen)
 
 
 def _enlarged(part: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +95,7 @@ def _enlarged(part: dict[str, Any]) -> dict[str, Any]:
     return part
 
 
-@lru_cache(maxsize=256)
+@remember
 def styled(spec: str, *, projector: bool) -> Mapping[str, Any]:
     """The spec with the app's look; for a projector, with larger text and thicker lines."""
     chart = json.loads(spec)

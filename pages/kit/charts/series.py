@@ -1,16 +1,18 @@
 """Named lines against episodes or a size, as the exploration pages draw them."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
-from pages.charts.common import log_axis, source
-from pages.charts.figure import template
+from pages.kit.charts.encodings import log_axis, source
+from pages.kit.charts.figure import Figure, template
 
 SOLID, DASHED, DOTTED = (1, 0), (8, 4), (2, 3)
 DASHES = (SOLID, DASHED, DOTTED, (10, 3, 2, 3), (14, 4), (4, 4))
-PANEL_HEIGHT = 355
-"""Leaves room in 720 pixels for a row of views above the controls."""
 
 
 class Series(NamedTuple):
@@ -96,3 +98,21 @@ def series_chart(
         tooltip = ["series:N", f"{x.field}:Q", alt.Tooltip(f"{y.field}:Q", format=".3~r")]
         layers.append(lines.mark_circle(size=60, opacity=1).encode(tooltip=tooltip))
     return alt.LayerChart(layer=layers)
+
+
+Line = tuple[ArrayLike, ...]
+"""x and y, and then the band's low and high if there is one."""
+
+
+def series_figure(
+    lines: Mapping[Series, Line], x: Scale, y: Scale, *, here: Sequence[float] = (), **options: Any
+) -> Figure:
+    """One line for each series, and an upright rule at each of `here`. The options are `series_chart`'s."""
+    fields = x.field, y.field, "low", "high"
+    parts = [np.broadcast_arrays(*(np.asarray(part, float) for part in line)) for line in lines.values()]
+    columns = dict(zip(fields, map(np.concatenate, zip(*parts, strict=True)), strict=False))
+    names = np.repeat([series.name for series in lines], [len(line[0]) for line in parts])
+    chart = series_chart(tuple(lines), x, y, bands="low" in columns, **options)
+    return chart.fill(
+        lines=pd.DataFrame({"series": names, **columns}), here=pd.DataFrame({x.field: np.array(here, float)})
+    )

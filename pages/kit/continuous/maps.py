@@ -1,9 +1,15 @@
 """A policy on the square, with a boat that follows it."""
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
-from pages.charts.common import action_colour, action_marker, source
-from pages.charts.figure import INK, template
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import QFunction, cell_centres
+from core.continuous.solutions.policies import voyage
+from pages.kit.charts.encodings import action_colour, action_marker, source
+from pages.kit.charts.figure import INK, Figure, template
+from pages.kit.continuous.curves import runs
 
 PICK = "pick"
 
@@ -49,4 +55,23 @@ def policy_map(names: tuple[str, ...], *, title: str) -> alt.TopLevelMixin:
         boat.transform_filter("datum.time == 0").mark_text(text="⛵", fontSize=22),
         spots,
         title=alt.Title(title, offset=2, frame="bounds", limit=alt.ExprRef("width + 30")),
+    )
+
+
+SIDE = 80
+
+
+def map_figure(problem: Problem, q: QFunction, start: tuple[float, float], *, title: str) -> Figure:
+    """Where q's greedy policy steers, and the voyage that it makes from `start`."""
+    best = q(cell_centres(2, SIDE)).argmax(axis=1).reshape(SIDE, SIDE)
+    regions = [
+        (column / SIDE, (column + 1) / SIDE, low / SIDE, high / SIDE, problem.names[actions[low]])
+        for column, actions in enumerate(best)
+        for low, high in zip(*runs(actions), strict=True)
+    ]
+    times, path = voyage(problem, q, np.array(start))
+    return policy_map(problem.names, title=title).fill(
+        regions=pd.DataFrame(regions, columns=["s1", "s1_end", "s2", "s2_end", "action"]),
+        homes=pd.DataFrame({"s1": problem.homes[:, 0], "s2": problem.homes[:, 1], "action": problem.names}),
+        boat=pd.DataFrame({"time": times, "s1": path[:, 0], "s2": path[:, 1]}),
     )

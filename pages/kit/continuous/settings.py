@@ -1,11 +1,11 @@
-"""The settings that the paper's pages share, and the problem and training run that they describe."""
+"""The settings that the proof's pages share, and the problem and training run that they describe."""
 
 from typing import Any
 
-from core.continuous.problem import Problem
+from core.continuous.problems.problem import Problem
 from core.continuous.training import TrainSettings
-from pages.settings.kinds import Choice, Number, Numbers, Values, doublings, log_stops
-from pages.settings.table import Table
+from pages.kit.continuous.table_setting import Table
+from pages.kit.settings import Choice, Number, Numbers, Setting, Values, doublings, log_stops
 
 _TRAINING = TrainSettings()
 ACTION_COUNTS = range(2, 17)
@@ -105,27 +105,18 @@ LEAF_WIDTH = Number(
     doublings(4, 4096),
     help="Neurons drawn for each reward in the proof's network. It needs far more than training does.",
 )
-ACTION = Number("action", "Action", 16, range(1, ACTION_COUNTS[-1] + 1))
-"""The reward in focus, counted from 1. Past the action count it means the last."""
 START_X = Number("start_x", "Boat starts at s₁", 0.2, tuple(step / 20 for step in range(21)))
 START_Y = Number("start_y", "Boat starts at s₂", 0.2, START_X.stops)
-HOLD = Choice(
-    "hold",
-    "As Δt moves, hold fixed",
-    "gamma",
-    {"gamma": "the discount γ", "horizon": "the horizon"},
-    help="The horizon is how far ahead the agent looks in time, about Δt/(1 − γ).",
-)
-ANCHOR_DT = Number("anchor_dt", "The Δt at which the horizon is held", Problem.dt, DT.stops)
 
-SETTINGS = (
-    *(SCENARIO, NORMS, WIDTH, DT, GAMMA, STATE_DIM, SAMPLES, PENALTY, METHOD, LEARNING_RATE, SEED),
-    *(LEAF_WIDTH, ACTION, START_X, START_Y, HOLD, ANCHOR_DT, TABLE),
+TRAINING_SETTINGS: tuple[Setting[Any], ...] = (
+    *(SCENARIO, NORMS, WIDTH, DT, GAMMA, STATE_DIM, SAMPLES, PENALTY, METHOD, LEARNING_RATE, SEED, TABLE),
 )
+"""All that a training run depends on."""
+SETTINGS = (*TRAINING_SETTINGS, LEAF_WIDTH, START_X, START_Y)
 
 
 def problem(values: Values) -> Problem:
-    """The problem on all of the paper's pages. Until a table is entered, the waves stand in for it."""
+    """The problem on all of the proof's pages. Until a table is entered, the waves stand in for it."""
     if values[SCENARIO] == "harbours":
         return Problem.harbours(gamma=values[GAMMA], dt=values[DT])
     table = values[TABLE] if values[SCENARIO] == "table" else None

@@ -8,10 +8,10 @@ import base64
 import json
 import zlib
 from dataclasses import dataclass
-from functools import lru_cache
 
-from core.continuous.rewards import Curves
-from pages.settings.kinds import Setting
+from core.cache import remember
+from core.continuous.problems.rewards import Curves
+from pages.kit.settings import Setting
 
 VERSION = "1."
 # With every other key, a link stays under the 4 kB at which proxies begin to refuse one.
@@ -19,7 +19,7 @@ MAX_LINK_CHARACTERS = 3000
 MAX_JSON_BYTES = 200_000
 
 
-@lru_cache(maxsize=16)
+@remember
 def _encode(table: Curves) -> str:
     content = json.dumps({"names": table.names, "knots": table.knots, "columns": table.columns})
     if len(content) > MAX_JSON_BYTES:

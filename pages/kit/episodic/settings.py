@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from core.episodic.learners import LEARNERS as ALL_LEARNERS
-from core.episodic.learners.global_optimism import theory_beta_squared
-from core.episodic.lock import MAX_GAP, Lock
-from pages.settings.kinds import Choice, Choices, Number, Setting, Values, log_stops
+from core.episodic.worlds.lock import MAX_GAP, Lock
+from pages.kit.settings import Number, Setting, Values, log_stops
 
 RANK = Number(
     "rank",
@@ -70,8 +68,6 @@ LOCK_SEED = Number(
 )
 RUN_SEED = Number("run_seed", "Runs' seed", 0, range(2**32), help="Draws the episodes.", place="more")
 
-RANK_VIEW = Choice("rank_view", "View", "matrix", {"matrix": "The error matrix", "lock": "The lock"})
-KIND = Choice("kind", "Type", "V", {"V": "V-type: f acts", "Q": "Q-type: π acts"})
 STEP = Number(
     "step",
     "Step h",
@@ -80,54 +76,15 @@ STEP = Number(
     help="Where in the episode the error is measured, counted from 0.",
 )
 
-OPTIMISM_VIEW = Choice(
-    "optimism_view",
-    "View",
-    "set",
-    {
-        "set": "The set",
-        "decomposition": "Broken promises",
-        "local": "Local or global",
-        "norms": "Two norms",
-        "linear": "Ellipses",
-        "incomplete": "No completeness",
-    },
-)
-EPISODE = Number("episode", "Episode t", 25, range(1, EPISODES.stops[-1] + 1))
-BETA_SCALE = Number(
-    "beta_scale",
-    "Tolerance β²",
-    1.0,
-    (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 4.0),
-    help="How much worse than the best fit a hypothesis may be and stay in the set, "
-    "as a multiple of the theory's ½ ln(HK/δ), with K hypotheses and δ = 0.05.",
-    show=lambda scale: f"{scale:g}×",
-)
-CURE = Choice(
-    "cure",
-    "Cure",
-    "none",
-    {"none": "None", "complete": "Complete the class", "average": "Average errors"},
-)
-
-REGRET_VIEW = Choice(
-    "regret_view",
-    "View",
-    "curves",
-    {"curves": "Over time", "scaling": "Against d and S", "gaps": "Worst case and √T"},
-)
-LEARNERS = Choices(
-    "learners", "Learners", tuple(ALL_LEARNERS), {name: entry.label for name, entry in ALL_LEARNERS.items()}
-)
 
 SETTINGS: tuple[Setting[Any], ...] = (
     *(RANK, OBSERVATIONS, HORIZON, ACTIONS, EPISODES, GAP, LEAK, SEEDS, LOCK_SEED, RUN_SEED),
-    *(RANK_VIEW, KIND, STEP, OPTIMISM_VIEW, EPISODE, BETA_SCALE, CURE, REGRET_VIEW, LEARNERS),
+    STEP,
 )
 
 
 def lock(values: Values) -> Lock:
-    """The lock on all three pages. Raises ValueError, naming the setting to change, if it cannot exist."""
+    """The lock on all three pages. Raises a Refusal, naming the setting to change, if it cannot exist."""
     return Lock(
         rank=values[RANK],
         observations=values[OBSERVATIONS],
@@ -141,7 +98,3 @@ def lock(values: Values) -> Lock:
 
 def step(values: Values) -> int:
     return min(values[STEP], values[HORIZON] - 1)
-
-
-def beta_squared(values: Values) -> float:
-    return values[BETA_SCALE] * theory_beta_squared(values[HORIZON], lock(values).class_size)

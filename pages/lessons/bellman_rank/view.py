@@ -1,23 +1,26 @@
 """The Bellman rank page: the lock, and its error matrix as a product."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from core.cache import remember
 from core.episodic.arrays import Floats
-from core.episodic.bellman_error import bellman_error_factors, bellman_error_matrix
-from core.episodic.lock import Lock, best_route, random_reach
-from pages.charts.common import GREEN
-from pages.charts.figure import Figure
-from pages.charts.rank import MOVES, lock_chart, picture, product_chart, spectrum_chart
+from core.episodic.bellman_error import bellman_error_matrix
+from core.episodic.error_factors import bellman_error_factors
+from core.episodic.worlds.lock import Lock, best_route, random_reach
 from pages.jobs.queue import Task
-from pages.settings import lock as settings
-from pages.settings.kinds import Values
-from pages.text import percent
-from pages.views.series import Scene
+from pages.kit.charts.encodings import GREEN
+from pages.kit.charts.figure import Figure
+from pages.kit.episodic import settings as shared
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import percent
+from pages.lessons.bellman_rank.charts import MOVES, lock_chart, picture, product_chart, spectrum_chart
+from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW
 
 
 def _product(w: Floats, v: Floats, steering: int) -> Figure:
@@ -55,7 +58,7 @@ def _product(w: Floats, v: Floats, steering: int) -> Figure:
     )
 
 
-@lru_cache(maxsize=64)
+@remember
 def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
     factors = bellman_error_factors(lock, step=step, kind=kind)
     by_table = lock.hypotheses.table_of.argsort(kind="stable")
@@ -124,16 +127,16 @@ def _lock_takeaway(lock: Lock) -> str:
     )
 
 
-@lru_cache(maxsize=32)
+@remember
 def _lock_scene(lock: Lock) -> Scene:
     return Scene({"the lock": _lock_figure(lock)}, _lock_takeaway(lock))
 
 
 def scene(values: Values) -> Scene:
-    lock = settings.lock(values)
-    if values[settings.RANK_VIEW] == "lock":
+    lock = shared.lock(values)
+    if values[RANK_VIEW] == "lock":
         return _lock_scene(lock)
-    return _matrix_scene(lock, settings.step(values), values[settings.KIND])
+    return _matrix_scene(lock, shared.step(values), values[KIND])
 
 
 def prepare(values: Values) -> list[Task[Any]]:

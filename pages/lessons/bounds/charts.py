@@ -4,8 +4,8 @@ from typing import Any
 
 import altair as alt
 
-from pages.charts.common import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
-from pages.charts.figure import template
+from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
+from pages.kit.charts.figure import template
 
 PROVED, MEASURED = "proved", "measured"
 TERMS = ("width term", "Δt term")

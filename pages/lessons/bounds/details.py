@@ -1,24 +1,24 @@
 """Below the fold of the bounds page: the formulas with their live numbers."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 import pandas as pd
 
-from core.continuous import bounds
-from core.continuous.certificate import FRESH_SAMPLES
-from core.continuous.ladder import Rung, decomposition
-from pages.charts.bounds import TERMS, step_chart
-from pages.charts.figure import Figure
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import DT, LEAF_WIDTH, PENALTY, SAMPLES, WIDTH
-from pages.text import number
-from pages.views.bounds import Trained, built_rungs, explored, size, verdict
+from core.cache import remember
+from core.continuous.proof import bounds
+from core.continuous.proof.certificate import FRESH_SAMPLES
+from core.continuous.proof.steps import ProofStep, decomposition
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import DT, LEAF_WIDTH, PENALTY, SAMPLES, WIDTH
+from pages.kit.settings import Values
+from pages.kit.text import number
+from pages.lessons.bounds.charts import TERMS, step_chart
+from pages.lessons.bounds.view import Trained, built_steps, explored, size, verdict
 
 
 def theorem(values: Values) -> str:
-    problem, (sizes, bound) = paper.problem(values), explored(values)
+    problem, (sizes, bound) = shared.problem(values), explored(values)
     formulas = (
         r"\frac{256\,A^5B^2}{(1-γ)^2\,m}",
         r"\frac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
@@ -49,12 +49,12 @@ d = {problem.state_dim + 1} inputs.
 """
 
 
-def rung_table(rungs: Iterable[Rung]) -> pd.DataFrame:
-    rows = [(rung.step, rung.quantity, size(rung.measured), size(rung.bound)) for rung in rungs]
+def step_table(proof_steps: Iterable[ProofStep]) -> pd.DataFrame:
+    rows = [(step.name, step.quantity, size(step.measured), size(step.bound)) for step in proof_steps]
     return pd.DataFrame(rows, columns=["step", "quantity", "measured", "bound"]).set_index("step")
 
 
-def rung_notes(values: Values) -> str:
+def step_notes(values: Values) -> str:
     return (
         f"The first five steps are about the constructed network, with m = {values[LEAF_WIDTH]:,}; its "
         "errors are mean squares. Lemma 4.7 bounds the Rademacher complexity, which is how well networks can "
@@ -64,12 +64,12 @@ def rung_notes(values: Values) -> str:
     )
 
 
-@lru_cache(maxsize=4)
+@remember
 def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
     """Eq. (12)."""
     found = decomposition(trained.run, trained.certificate.mean, leaf_width)
     outcome = "as it is here" if found[2].measured <= 0 else "but **this run fell short** of that"
-    return rung_table(found), (
+    return step_table(found), (
         "*Built* is the constructed network. R is the Bellman loss, and J is the loss on the sample plus the "
         f"penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to R(trained) = "
         f"**{size(sum(part.measured for part in found))}**. Theorem 3.11 bounds the second and the fourth. "
@@ -79,7 +79,7 @@ def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
 
 def step_advice(values: Values) -> tuple[Figure, str]:
     """Remark 3.4, at the width and sample size that were trained."""
-    problem, width = paper.problem(values), values[WIDTH]
+    problem, width = shared.problem(values), values[WIDTH]
     crossing, advised = bounds.crossover_dt(problem, width), bounds.advised_dt(width, values[SAMPLES])
     ends = min(DT.stops[0], crossing / 2), max(1.0, crossing * 2)
     rows = [(dt, TERMS[0], bounds.width_term(problem, width)) for dt in ends]
@@ -99,8 +99,8 @@ def step_advice(values: Values) -> tuple[Figure, str]:
 
 
 def tighter(values: Values, trained: Trained | None) -> str:
-    problem, width = paper.problem(values), values[LEAF_WIDTH]
-    effective, optimal = built_rungs(values)[-2:]
+    problem, width = shared.problem(values), values[LEAF_WIDTH]
+    effective, optimal = built_steps(values)[-2:]
     first = verdict(bounds.expected_effective_loss_bound(problem, width), problem)
     second = verdict(bounds.expected_loss_bound(problem, width), problem)
     certified = (

@@ -2,33 +2,33 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
-from core.continuous import bounds
-from core.continuous.certificate import Certificate, certificate_cost, certificate_steps
-from core.continuous.ladder import ROUNDING, Rung, approximation_rungs, rademacher_rung, trained_rungs
-from core.continuous.losses import zero_network_loss
-from core.continuous.problem import Problem
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.proof import bounds
+from core.continuous.proof.certificate import Certificate, certificate_cost, certificate_steps
+from core.continuous.proof.steps import ProofStep, approximation_steps, rademacher_step, trained_steps
+from core.continuous.solutions.losses import NEGLIGIBLE_LOSS, zero_network_loss
 from core.continuous.training import Run
-from pages.charts.bounds import MEASURED, PROVED, ladder_chart, ruler_chart
-from pages.charts.figure import Figure
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import LEAF_WIDTH, SAMPLES, SEED, WIDTH
-from pages.settings.proof import DT_POWER, SAMPLES_POWER, WIDTH_POWER
-from pages.text import number
-from pages.views import training
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import LEAF_WIDTH, SAMPLES, SEED, WIDTH
+from pages.kit.continuous.training import training_task
+from pages.kit.settings import Values
+from pages.kit.text import number
+from pages.lessons.bounds.charts import MEASURED, PROVED, ladder_chart, ruler_chart
+from pages.lessons.bounds.settings import DT_POWER, SAMPLES_POWER, WIDTH_POWER
 
 Row = tuple[str, str, float | None]
 """A name, PROVED or MEASURED, and a value if there is one yet."""
 
-zero_loss = lru_cache(maxsize=128)(zero_network_loss)
-_approximation = lru_cache(maxsize=128)(approximation_rungs)
-_rademacher = lru_cache(maxsize=128)(rademacher_rung)
+zero_loss = remember(zero_network_loss)
+_approximation = remember(approximation_steps)
+_rademacher = remember(rademacher_step)
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Trained:
     certificate: Certificate
 
     @property
-    def rungs(self) -> tuple[Rung, Rung]:
-        return trained_rungs(self.run, self.certificate.mean)
+    def proof_steps(self) -> tuple[ProofStep, ProofStep]:
+        return trained_steps(self.run, self.certificate.mean)
 
 
 def certificate_task(run: Run) -> Task[Certificate]:
@@ -50,14 +50,14 @@ def certificate_task(run: Run) -> Task[Certificate]:
     )
 
 
-def built_rungs(values: Values) -> tuple[Rung, ...]:
+def built_steps(values: Values) -> tuple[ProofStep, ...]:
     """The construction's steps. The last two are its effective and its Bellman optimal loss."""
-    return _approximation(paper.problem(values), values[LEAF_WIDTH], values[SEED])
+    return _approximation(shared.problem(values), values[LEAF_WIDTH], values[SEED])
 
 
 def explored(values: Values) -> tuple[bounds.Sizes, bounds.Bound]:
     """The sizes that the three sliders have reached, and the bound there."""
-    problem = paper.problem(values)
+    problem = shared.problem(values)
     sizes = bounds.Sizes(
         width=values[WIDTH] * 10.0 ** values[WIDTH_POWER],
         dt=problem.dt / 10.0 ** values[DT_POWER],
@@ -70,7 +70,7 @@ def explored(values: Values) -> tuple[bounds.Sizes, bounds.Bound]:
 
 def reaching(values: Values) -> Values:
     """The sliders' first stops at which the bound is under the zero network's loss."""
-    problem = paper.problem(values)
+    problem = shared.problem(values)
     sizes = bounds.sizes_to_reach(problem, zero_loss(problem))
     factors = sizes.width / values[WIDTH], problem.dt / sizes.dt, sizes.samples / values[SAMPLES]
     for setting, factor in zip((WIDTH_POWER, DT_POWER, SAMPLES_POWER), factors, strict=True):
@@ -81,13 +81,13 @@ def reaching(values: Values) -> Values:
 def _table(rows: list[Row], labels: list[str], notes: list[str]) -> pd.DataFrame:
     """A zero or a missing value has no place on a log scale, so only its label is drawn, at the left end."""
     table = pd.DataFrame(rows, columns=["row", "kind", "value"]).astype({"value": float})
-    table["value"] = table["value"].mask(table["value"] < ROUNDING, 0.0)
+    table["value"] = table["value"].mask(table["value"] < NEGLIGIBLE_LOSS, 0.0)
     shown = table["value"].where(table["value"] > 0)
     return table.assign(label=labels, note=notes, label_at=shown.fillna(shown.min()))
 
 
 def size(value: float) -> str:
-    return number(value if abs(value) >= ROUNDING else 0.0, 2)
+    return number(value if abs(value) >= NEGLIGIBLE_LOSS else 0.0, 2)
 
 
 def _ruler(rows: list[Row], zero: float, notes: dict[str, str], reach: float = 0.0) -> Figure:
@@ -100,12 +100,12 @@ def _ruler(rows: list[Row], zero: float, notes: dict[str, str], reach: float = 0
 
 
 def ruler_figure(values: Values, trained: Trained | None) -> Figure:
-    problem, (sizes, bound) = paper.problem(values), explored(values)
+    problem, (sizes, bound) = shared.problem(values), explored(values)
     rows: list[Row] = [
         ("Theorem 3.2", PROVED, bound.total),
         *((name, PROVED, term) for name, term in bound.terms.items()),
         ("zero network", MEASURED, zero_loss(problem)),
-        ("constructed", MEASURED, built_rungs(values)[-1].measured),
+        ("constructed", MEASURED, built_steps(values)[-1].measured),
         ("trained", MEASURED, trained.certificate.mean if trained else None),
     ]
     unexplored = bounds.a_priori_bound(problem, width=values[WIDTH], samples=values[SAMPLES])
@@ -120,9 +120,9 @@ def ruler_figure(values: Values, trained: Trained | None) -> Figure:
 
 
 def ruler_takeaway(values: Values) -> str:
-    problem, (_, bound) = paper.problem(values), explored(values)
+    problem, (_, bound) = shared.problem(values), explored(values)
     zero = zero_loss(problem)
-    if zero < ROUNDING:
+    if zero < NEGLIGIBLE_LOSS:
         return "Every reward is zero, so the zero network is exact, and any bound is vacuous."
     if bound.total < zero:
         return (
@@ -138,24 +138,24 @@ def ruler_takeaway(values: Values) -> str:
     )
 
 
-def rungs(values: Values, trained: Trained | None) -> tuple[Rung, ...]:
-    complexity = _rademacher(paper.problem(values), values[SAMPLES], values[SEED])
-    return (*built_rungs(values), complexity, *(trained.rungs if trained else ()))
+def proof_steps(values: Values, trained: Trained | None) -> tuple[ProofStep, ...]:
+    complexity = _rademacher(shared.problem(values), values[SAMPLES], values[SEED])
+    return (*built_steps(values), complexity, *(trained.proof_steps if trained else ()))
 
 
-def ladder_figure(steps: tuple[Rung, ...]) -> Figure:
+def ladder_figure(steps: tuple[ProofStep, ...]) -> Figure:
     rows: list[Row] = []
     labels, notes = [], []
-    for rung in steps:
-        rows += [(rung.step, MEASURED, rung.measured), (rung.step, PROVED, rung.bound)]
-        lost = "measured 0" if rung.orders_lost is None else f"×{number(rung.bound / rung.measured, 1)}"
+    for step in steps:
+        rows += [(step.name, MEASURED, step.measured), (step.name, PROVED, step.bound)]
+        lost = "measured 0" if step.orders_lost is None else f"×{number(step.bound / step.measured, 1)}"
         labels += ["", lost]
-        notes += ["", f" ({rung.quantity})"]
+        notes += ["", f" ({step.quantity})"]
     return ladder_chart().fill(rows=_table(rows, labels, notes))
 
 
-def ladder_takeaway(steps: tuple[Rung, ...]) -> str:
-    lost = [(rung.orders_lost, rung.step) for rung in steps if rung.orders_lost is not None]
+def ladder_takeaway(steps: tuple[ProofStep, ...]) -> str:
+    lost = [(step.orders_lost, step.name) for step in steps if step.orders_lost is not None]
     if len(lost) < 2:
         return "These rewards are met exactly, so every bound on their approximation is slack."
     (first, start), (most, worst) = lost[0], max(lost)
@@ -167,7 +167,7 @@ def ladder_takeaway(steps: tuple[Rung, ...]) -> str:
 
 
 def _tighter_rows(values: Values, trained: Trained | None) -> list[Row]:
-    problem, built = paper.problem(values), built_rungs(values)[-1]
+    problem, built = shared.problem(values), built_steps(values)[-1]
     rows: list[Row] = [
         ("Theorem 3.10", PROVED, built.bound),
         ("direct bound", PROVED, bounds.expected_loss_bound(problem, values[LEAF_WIDTH])),
@@ -182,14 +182,14 @@ def _tighter_rows(values: Values, trained: Trained | None) -> list[Row]:
         ]
     return [
         *rows,
-        ("Theorem 3.11", PROVED, trained.run.history[-1].train_loss + trained.rungs[0].bound),
+        ("Theorem 3.11", PROVED, trained.run.history[-1].train_loss + trained.proof_steps[0].bound),
         ("certificate", PROVED, trained.certificate.bound),
         ("trained", MEASURED, trained.certificate.mean),
     ]
 
 
 def tighter_figure(values: Values, trained: Trained | None) -> Figure:
-    rows, zero = _tighter_rows(values, trained), zero_loss(paper.problem(values))
+    rows, zero = _tighter_rows(values, trained), zero_loss(shared.problem(values))
     notes = {name: " (vacuous)" for name, kind, value in rows if kind == PROVED and value and value >= zero}
     return _ruler(rows, zero, notes)
 
@@ -199,14 +199,16 @@ def verdict(bound: float, problem: Problem) -> str:
 
 
 def tighter_takeaway(values: Values, trained: Trained | None) -> str:
-    problem = paper.problem(values)
+    problem = shared.problem(values)
     direct = verdict(bounds.expected_loss_bound(problem, values[LEAF_WIDTH]), problem)
     built = f"A direct argument bounds the construction's expected loss by {direct}."
     if trained is None:
         return f"{built} The certificate needs a trained network."
     found = trained.certificate
     ratio = (
-        f", {number(found.bound / found.mean, 2)} times what was measured" if found.mean > ROUNDING else ""
+        f", {number(found.bound / found.mean, 2)} times what was measured"
+        if found.mean > NEGLIGIBLE_LOSS
+        else ""
     )
     return (
         f"{built} Fresh samples certify, with probability 95%, that the trained network's loss is at most "
@@ -215,5 +217,5 @@ def tighter_takeaway(values: Values, trained: Trained | None) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    rungs(values, None)
-    return [replace(training.task(values), then=certificate_task)]
+    proof_steps(values, None)
+    return [replace(training_task(values), then=certificate_task)]

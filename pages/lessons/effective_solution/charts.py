@@ -2,8 +2,8 @@
 
 import altair as alt
 
-from pages.charts.common import BLUE, RED, action_colour, action_marker, log_axis, source
-from pages.charts.figure import INK, template
+from pages.kit.charts.encodings import BLUE, RED, action_colour, action_marker, log_axis, source
+from pages.kit.charts.figure import INK, template
 
 HOLDS = ("γ held", "horizon held")
 KINDS = ("measured", "proved bound")

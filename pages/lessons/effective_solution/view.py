@@ -1,44 +1,52 @@
 """The effective solution page: f* against Q*."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.continuous.effective import effective_solution, horizon
-from core.continuous.limit import Gap, GapCurves, gap_curves, gap_curves_cost, hold_horizon, measure_gap
-from core.continuous.optimal import optimal_on_diagonal, optimal_q
-from core.continuous.problem import Problem
-from pages.charts.figure import Figure
-from pages.charts.limit import HOLDS, KINDS, flow_chart, gap_chart
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.effective import effective_solution, horizon
+from core.continuous.solutions.gap import (
+    Gap,
+    GapCurves,
+    gap_curves,
+    gap_curves_cost,
+    hold_horizon,
+    measure_gap,
+)
+from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import ANCHOR_DT, DT, GAMMA, HOLD
-from pages.text import number, percent
-from pages.views.curves import curves_figure, line_states
-from pages.views.maps import map_figure
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.continuous.maps import map_figure
+from pages.kit.continuous.settings import DT, GAMMA
+from pages.kit.settings import Values
+from pages.kit.text import number, percent
+from pages.lessons.effective_solution.charts import HOLDS, KINDS, flow_chart, gap_chart
+from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD
 
 DISCOUNTS = GAMMA.stops[0], GAMMA.stops[-1]
-ROUNDING = 1e-12
+NEGLIGIBLE_GAP = 1e-12
 
-gap = lru_cache(maxsize=256)(measure_gap)
+gap = remember(measure_gap)
 
 
 def _anchored(values: Values) -> Problem:
-    return replace(paper.problem(values), dt=values[ANCHOR_DT])
+    return replace(shared.problem(values), dt=values[ANCHOR_DT])
 
 
 def shown_problem(values: Values) -> Problem:
     """The shared problem or, with the horizon held, the one with its horizon at the anchor's Δt."""
     if values[HOLD] == "gamma":
-        return paper.problem(values)
+        return shared.problem(values)
     return hold_horizon(_anchored(values), values[DT], DISCOUNTS)
 
 
-@lru_cache(maxsize=128)
+@remember
 def values_figure(problem: Problem) -> Figure:
     states, scale = line_states(problem), 1 - problem.gamma
     limit, truth = effective_solution(problem)(states), optimal_on_diagonal(problem, states[:, 0])
@@ -52,7 +60,7 @@ def values_figure(problem: Problem) -> Figure:
     )
 
 
-@lru_cache(maxsize=64)
+@remember
 def maps(problem: Problem, start: tuple[float, float]) -> dict[str, Figure]:
     return {
         "policy of f*": map_figure(
@@ -88,14 +96,14 @@ def gap_task(values: Values) -> Task[GapCurves]:
     return Task(gap_curves, (problem, (DT.stops[0], DT.stops[-1]), DISCOUNTS), gap_curves_cost(problem))
 
 
-@lru_cache(maxsize=32)
+@remember
 def _gap_table(curves: GapCurves) -> pd.DataFrame:
     def rows(hold: str, gaps: tuple[Gap, ...]) -> list[tuple[float, float, str, str]]:
         return [
             (found.dt, (1 - found.gamma) * size, hold, kind)
             for found in gaps
             for kind, size in zip(KINDS, (found.measured, found.bound), strict=True)
-            if size > ROUNDING
+            if size > NEGLIGIBLE_GAP
         ]
 
     both = rows(HOLDS[0], curves.fixed_gamma) + rows(HOLDS[1], curves.fixed_horizon)
@@ -106,7 +114,7 @@ def gap_figure(curves: GapCurves, dt: float) -> Figure:
     return gap_chart().fill(gaps=_gap_table(curves), here=pd.DataFrame({"dt": [dt]}))
 
 
-@lru_cache(maxsize=32)
+@remember
 def split_figures(problem: Problem) -> tuple[Figure, Figure]:
     """r, and r on top of the shared κ·max r."""
     states = line_states(problem)
@@ -123,7 +131,7 @@ def split_figures(problem: Problem) -> tuple[Figure, Figure]:
     )
 
 
-@lru_cache(maxsize=32)
+@remember
 def flow(problem: Problem, start: float) -> tuple[Figure, float]:
     """Three steps of each action from (start, …, start), and how far two half steps land from one step."""
     origin, actions = np.full((1, problem.state_dim), start), np.arange(problem.actions)
@@ -150,7 +158,7 @@ def prepare(values: Values) -> list[Task[Any]]:
     problem = shown_problem(values)
     gap(problem)
     if problem.state_dim == 2:
-        maps(problem, paper.boat_start(values))
+        maps(problem, shared.boat_start(values))
     else:
         values_figure(problem)
     return [gap_task(values)]

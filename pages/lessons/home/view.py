@@ -1,18 +1,18 @@
 """The home page: the rewards as set, and the Q* that follows from them."""
 
-from functools import lru_cache
 from typing import Any
 
-from core.continuous.optimal import optimal_on_diagonal
-from core.continuous.problem import Problem
-from pages.charts.figure import Figure
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.optimal import optimal_on_diagonal
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.views.curves import curves_figure, line_states
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.settings import Values
 
 
-@lru_cache(maxsize=64)
+@remember
 def pictures(problem: Problem) -> dict[str, Figure]:
     states = line_states(problem)
     rewards, truth = problem.rewards(states), optimal_on_diagonal(problem, states[:, 0])
@@ -37,5 +37,5 @@ def pictures(problem: Problem) -> dict[str, Figure]:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    pictures(paper.problem(values))
+    pictures(shared.problem(values))
     return []

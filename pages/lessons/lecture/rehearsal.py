@@ -1,31 +1,23 @@
 """Compute a lecture's results ahead of time, and keep them for the lecturer's session."""
 
-from importlib import import_module
 from typing import Any
 
 import streamlit as st
 
-from pages.jobs.queue import Task
-from pages.lectures.plans import Plan, Step
-from pages.text import plain
-from pages.ui import jobs
-
-
-def _tasks(step: Step) -> list[Task[Any]]:
-    if step.page.half is None:
-        return []
-    tasks: list[Task[Any]] = import_module(f"pages.views.{step.page.name}").prepare(step.values)
-    return tasks
+from core import Refusal
+from pages.kit import errors, jobs
+from pages.kit.text import plain
+from pages.teaching.plans import Plan, Step
 
 
 def _is_ready(step: Step) -> bool:
     """Follow the step's first unfinished task, if it has one."""
-    tasks = _tasks(step)
+    tasks = step.page.prepare(step.values)
     while tasks:
         task = tasks.pop(0)
         progress = jobs.follow("rehearsal", task, wait=jobs.QUICK_SECONDS, keep=True)
         if progress.state == "failed":
-            raise ValueError(progress.error)
+            raise progress.refusal or Refusal(errors.OUR_FAULT)
         if progress.state != "done":
             return False
         if task.then:
@@ -49,6 +41,7 @@ def button(plan: Plan) -> None:
         return
 
     @st.fragment(run_every=jobs.poll_seconds())
+    @errors.shown()
     def advance() -> None:
         count, step = record["ready"] + 1, plan.steps[record["ready"]]
         st.progress(
@@ -56,7 +49,7 @@ def button(plan: Plan) -> None:
         )
         try:
             record["ready"] += _is_ready(step)
-        except ValueError as error:
+        except Refusal as error:
             record["problems"].append(plain(f'Step {count} ("{step.title}") cannot be computed. {error}'))
             record["ready"] += 1
         if record["ready"] == len(plan.steps):

@@ -8,9 +8,9 @@ from typing import Any
 
 import altair as alt
 
-from pages.charts.common import COLOURS, GREY, action_colour, action_marker, source
-from pages.charts.curves import state_axis
-from pages.charts.figure import FONT_SIZE, INK, template
+from pages.kit.charts.encodings import COLOURS, GREY, action_colour, action_marker, source
+from pages.kit.charts.figure import FONT_SIZE, INK, template
+from pages.kit.continuous.curves import state_axis
 
 FIRST, SECOND = COLOURS[7], COLOURS[6]
 WIDE = "(width > 600)"
@@ -152,7 +152,7 @@ def _match(state_dim: int, crowded: bool) -> list[alt.Chart]:
 
 @template
 def tree_chart(names: tuple[str, ...], state_dim: int, *, state: float, match: int) -> alt.TopLevelMixin:
-    """Table: nodes, with a row for each node at each of 101 states. `views/max_tree.py` lists the columns."""
+    """Table: nodes, with a row for each node at each of 101 states. `view.py` lists the columns."""
     slider = alt.binding_range(min=0, max=1, step=0.01, name="Drag the state ")
     scrubbed = alt.param(name="scrubbed", value=state, bind=slider)
     return alt.layer(*_tree(names, match), *_match(state_dim, len(names) > 8)).add_params(scrubbed)

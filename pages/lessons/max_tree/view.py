@@ -1,52 +1,54 @@
 """The max tree page: the tree, its levels and the finished network."""
 
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from core.continuous.bracket import Node, bracket
-from core.continuous.effective import effective_solution
-from core.continuous.leaves import constructed_values, sample_leaves
-from core.continuous.policies import relative_error
-from core.continuous.problem import Problem
-from core.continuous.states import quadrature
-from pages.charts.figure import Figure
-from pages.charts.tree import tree_chart
+from core.cache import remember
+from core.continuous.networks.bracket import Node, bracket
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import quadrature
+from core.continuous.proof.leaves import constructed_values, sample_leaves
+from core.continuous.solutions.effective import effective_solution
+from core.continuous.solutions.policies import relative_error
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import LEAF_WIDTH, SEED
-from pages.settings.proof import TREE_MATCH, TREE_STATE
-from pages.text import number, percent
-from pages.views.curves import curves_figure, line_states
-from pages.views.maps import map_figure
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.continuous.maps import map_figure
+from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.settings import Values
+from pages.kit.text import number, percent
+from pages.lessons.max_tree.charts import tree_chart
+from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
 
 if TYPE_CHECKING:
-    from core.continuous.tree_report import TreeReport
+    from core.continuous.proof.tree_measurements import MeasuredTree
 
 Draw = tuple[Problem, int, int]
 """A problem, a leaf width and a seed, which together fix the leaves."""
 
 
 def draw_of(values: Values) -> Draw:
-    return paper.problem(values), values[LEAF_WIDTH], values[SEED]
+    return shared.problem(values), values[LEAF_WIDTH], values[SEED]
 
 
-@lru_cache(maxsize=64)
-def report(draw: Draw) -> "TreeReport":
-    from core.continuous.tree_report import tree_report  # Loads torch, so the page's frame goes first.
+@remember
+def measured_tree(draw: Draw) -> "MeasuredTree":
+    from core.continuous.proof.tree_measurements import (
+        measure_tree,  # Loads torch, so the page's frame goes first.
+    )
 
-    return tree_report(*draw)
+    return measure_tree(*draw)
 
 
-@lru_cache(maxsize=32)
+@remember
 def _nodes(draw: Draw) -> pd.DataFrame:
     """Each node at each state: its place, its value, who leads there, and Eq. (10)'s terms for a match."""
-    from core.continuous.tree_report import match_terms
+    from core.continuous.proof.tree_measurements import match_terms
 
-    found, names = report(draw), np.array(draw[0].names)
+    found, names = measured_tree(draw), np.array(draw[0].names)
     levels = bracket(len(names))
     from_root = [node for level in reversed(levels) for node in level]
     matches = {node: count + 1 for count, node in enumerate(n for n in from_root if len(n.children) == 2)}
@@ -89,7 +91,7 @@ def tree_figure(values: Values) -> Figure:
 
 
 def takeaway(draw: Draw) -> str:
-    found, (problem, width, _) = report(draw), draw
+    found, (problem, width, _) = measured_tree(draw), draw
     depth = len(found.levels) - 1
     return (
         f"**{2 * (problem.actions - 1)} ReLUs** in {depth} level{'s' * (depth > 1)} take the exact max of "
@@ -115,11 +117,11 @@ def level_table(draw: Draw) -> pd.DataFrame:
             "path norm": pair(level.path_norm, level.path_norm_bound),
             "mean square error": pair(level.error, level.error_bound),
         }
-        for level in report(draw).levels
+        for level in measured_tree(draw).levels
     ).set_index("level")
 
 
-@lru_cache(maxsize=32)
+@remember
 def network_figure(draw: Draw) -> tuple[Figure, str]:
     """The constructed network over f*, and their relative distance."""
     problem, states, cube = draw[0], line_states(draw[0]), quadrature(draw[0].state_dim)
@@ -135,7 +137,7 @@ def network_figure(draw: Draw) -> tuple[Figure, str]:
     return figure, percent(round(relative_error(built(cube), limit(cube)), 12))
 
 
-@lru_cache(maxsize=32)
+@remember
 def maps(draw: Draw, start: tuple[float, float]) -> dict[str, Figure]:
     problem = draw[0]
     built = constructed_values(problem, sample_leaves(*draw))
@@ -150,11 +152,11 @@ def _memory(size: int) -> str:
     return f"{number(size / 1000**power, 2)} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB')[power]}"
 
 
-@lru_cache(maxsize=32)
+@remember
 def two_forms(draw: Draw) -> str:
-    from core.continuous.tree_report import compare_trees
+    from core.continuous.proof.tree_measurements import compare_trees
 
-    found, both = report(draw), compare_trees(draw[0], draw[2])
+    found, both = measured_tree(draw), compare_trees(draw[0], draw[2])
     return (
         f"Built that way, your {draw[0].actions} networks would take **{_memory(found.literal_bytes)}**. "
         "This page runs a compact form that keeps each leaf once, and merges a neuron that was drawn twice: "

@@ -2,9 +2,9 @@
 
 import altair as alt
 
-from pages.charts.common import BLUE, GREEN, GREY, ORANGE, RED, source
-from pages.charts.figure import INK, template
-from pages.charts.series import top_legend
+from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, source
+from pages.kit.charts.figure import INK, template
+from pages.kit.charts.series import Scale, top_legend
 
 STANDINGS = ("played", "in the set", "out (digit: the step)")
 PARTS = ("value", "Bellman error")
@@ -135,3 +135,8 @@ def two_step_chart(names: tuple[str, ...]) -> alt.TopLevelMixin:
         ),
         title="The MDP, and what each hypothesis believes",
     )
+
+
+EPISODE_AXIS = Scale("episode", "episode t", log=True)
+
+REGRET_AXES = Scale("episodes", "episodes played"), Scale("regret", "total regret")

@@ -1,66 +1,17 @@
-"""Global optimism on the two small MDPs: the linear one, and the one whose class is not complete."""
+"""Global optimism on the two-step MDP whose class is not complete."""
 
 import numpy as np
 import pandas as pd
 
-from core.episodic.incomplete import CURES, VALUES, CureRun, expected_losses
-from core.episodic.linear import THETA, LinearRun, ellipse
-from core.episodic.simulation import schedule
-from pages.charts.common import BLUE, GREY, ORANGE, PINK, RED
-from pages.charts.figure import Figure
-from pages.charts.optimism import POINTS, ellipse_chart, two_step_chart
-from pages.charts.series import DASHED, DOTTED, Scale, Series
-from pages.settings.kinds import Values
-from pages.settings.lock import CURE, EPISODE, EPISODES
-from pages.text import number
-from pages.views.series import EPISODE_AXIS, Scene, series_figure
-
-REGRET_AXES = Scale("episodes", "episodes played"), Scale("regret", "total regret")
-
-
-def _ellipse_figure(run: LinearRun, t: int, step: int) -> Figure:
-    rim = ellipse(run.centres[t, step], run.grams[t, step], run.beta)[:, ::4]
-    rim = np.hstack([rim, rim[:, :1]])
-    points = np.array([run.centres[t, step], run.played[t, step], THETA[step]])
-    return ellipse_chart(f"Plausible θ at step {step}").fill(
-        ellipse=pd.DataFrame({"order": range(rim.shape[1]), "weight_1": rim[0], "weight_2": rim[1]}),
-        points=pd.DataFrame({"point": POINTS, "weight_1": points[:, 0], "weight_2": points[:, 1]}),
-    )
-
-
-def ellipses(run: LinearRun, values: Values) -> Scene:
-    episode = min(values[EPISODE], len(run.regrets))
-    t, shown, potentials = episode - 1, schedule(len(run.regrets))[1:], run.potentials
-    potential = series_figure(
-        {
-            Series("proved bound", GREY, DASHED): (shown, run.bound[shown - 1]),
-            Series("potential, step 0", BLUE): (shown, potentials[shown - 1, 0]),
-            Series("potential, step 1", PINK, DOTTED): (shown, potentials[shown - 1, 1]),
-        },
-        EPISODE_AXIS,
-        Scale("potential", None),
-        here=[episode],
-    )
-    return Scene(
-        {f"ellipse at step {step}": _ellipse_figure(run, t, step) for step in range(2)}
-        | {"potential": potential},
-        rf"With Q = ⟨θ, features⟩ the set is two nested ellipses. At episode {episode:,}, θ\* is "
-        f"**{'inside' if run.covered[t] else 'outside'}**, regret is {number(run.regrets[:episode].sum())}, "
-        f"and the potential (the summed novelty of the features) is **{number(potentials[t].max())}** "
-        f"(measured; proved at most {number(run.bound[t])}).",
-        len(run.regrets) / values[EPISODES],
-    )
-
-
-def linear_regret_figure(optimist: LinearRun, centres: LinearRun) -> Figure:
-    lines = {}
-    for series, run in (
-        (Series("the optimist", ORANGE), optimist),
-        (Series("the fit alone", BLUE, DASHED), centres),
-    ):
-        edges = schedule(len(run.regrets))
-        lines[series] = edges, np.append(0, run.regrets.cumsum())[edges]
-    return series_figure(lines, *REGRET_AXES, columns=2)
+from core.episodic.worlds.incomplete import CURES, VALUES, CureRun, expected_losses
+from pages.kit.charts.encodings import BLUE, RED
+from pages.kit.charts.figure import Figure
+from pages.kit.charts.series import DASHED, Series, series_figure
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import number
+from pages.lessons.optimism.charts import REGRET_AXES, two_step_chart
+from pages.lessons.optimism.settings import CURE
 
 
 def _two_step_figure(names: tuple[str, ...]) -> Figure:
@@ -107,7 +58,7 @@ def _cure_takeaway(run: CureRun) -> str:
     return f"{why} It {fate}, and regret is **{number(run.cumulative_regret[-1])}** (measured)."
 
 
-def incomplete_class(runs: tuple[CureRun, ...], values: Values) -> Scene:
+def scene(runs: tuple[CureRun, ...], values: Values) -> Scene:
     chosen = runs[min(CURES.index(values[CURE]), len(runs) - 1)]
     lines = {Series("no cure", RED): (runs[0].edges, runs[0].cumulative_regret)}
     if chosen.cure != "none":

@@ -1,21 +1,29 @@
 """Global optimism on the lock, seen in four ways at one episode."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
+from core.cache import remember
 from core.episodic.arrays import TIE
 from core.episodic.potential import Argument, regret_argument
 from core.episodic.trace import Trace, optimism_by_lane, pessimistic_share
-from pages.charts.common import BLUE, GREEN, GREY, ORANGE, PINK, RED
-from pages.charts.optimism import PARTS, SIDES, STANDINGS, set_chart, sides_chart, waterfall_chart
-from pages.charts.series import DASHED, DOTTED, Scale, Series
-from pages.settings import lock as settings
-from pages.settings.kinds import Values
-from pages.settings.lock import EPISODE, EPISODES
-from pages.text import number, percent
-from pages.views.series import EPISODE_AXIS, Scene, series_figure
+from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, PINK, RED
+from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, series_figure
+from pages.kit.episodic import settings as shared
+from pages.kit.episodic.settings import EPISODES
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import number, percent
+from pages.lessons.optimism.charts import (
+    EPISODE_AXIS,
+    PARTS,
+    SIDES,
+    STANDINGS,
+    set_chart,
+    sides_chart,
+    waterfall_chart,
+)
+from pages.lessons.optimism.settings import EPISODE
 
 
 def _moment(run: Trace, values: Values) -> tuple[int, int, float]:
@@ -180,14 +188,14 @@ def local_or_global(run: Trace, values: Values) -> Scene:
     )
 
 
-@lru_cache(maxsize=16)
+@remember
 def argument(run: Trace, step: int) -> Argument:
     return regret_argument(run, step=step)
 
 
 def two_norms(run: Trace, values: Values) -> Scene:
     episode, _, progress = _moment(run, values)
-    found, t = argument(run, settings.step(values)), episode - 1
+    found, t = argument(run, shared.step(values)), episode - 1
     shown = np.unique([*run.edges[:-1], run.edges[-1] - 1, t])
     panels = {
         "two norms": {

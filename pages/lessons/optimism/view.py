@@ -3,25 +3,26 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from core.episodic.incomplete import CureRun, compare_cures, cures_cost
-from core.episodic.linear import LinearRun, linear_cost, linear_run
-from core.episodic.lock import Lock
 from core.episodic.simulation import schedule
 from core.episodic.trace import Trace, trace, trace_cost
+from core.episodic.worlds.incomplete import CureRun, compare_cures, cures_cost
+from core.episodic.worlds.linear import LinearRun, linear_cost, linear_run
+from core.episodic.worlds.lock import Lock
 from pages.jobs.queue import Task
-from pages.settings import lock as settings
-from pages.settings.kinds import Values
-from pages.settings.lock import EPISODES, OPTIMISM_VIEW, RUN_SEED
-from pages.views import lock_scenes, small_scenes
-from pages.views.series import Scene
+from pages.kit.episodic import settings as shared
+from pages.kit.episodic.settings import EPISODES, RUN_SEED
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.lessons.optimism import ellipses, incomplete_class, on_the_lock
+from pages.lessons.optimism.settings import OPTIMISM_VIEW, beta_squared
 
 SCENES: dict[str, Callable[[Any, Values], Scene]] = {
-    "set": lock_scenes.confidence_set,
-    "decomposition": lock_scenes.decomposition,
-    "local": lock_scenes.local_or_global,
-    "norms": lock_scenes.two_norms,
-    "linear": small_scenes.ellipses,
-    "incomplete": small_scenes.incomplete_class,
+    "set": on_the_lock.confidence_set,
+    "decomposition": on_the_lock.decomposition,
+    "local": on_the_lock.local_or_global,
+    "norms": on_the_lock.two_norms,
+    "linear": ellipses.scene,
+    "incomplete": incomplete_class.scene,
 }
 
 
@@ -50,10 +51,8 @@ def task(values: Values) -> Task[Any]:
         return linear_task(values, optimistic=True)
     if values[OPTIMISM_VIEW] == "incomplete":
         return Task(_cures, (episodes, seed), cures_cost(episodes=episodes))
-    lock = settings.lock(values)
-    return Task(
-        _trace, (lock, episodes, settings.beta_squared(values), seed), trace_cost(lock, episodes=episodes)
-    )
+    lock = shared.lock(values)
+    return Task(_trace, (lock, episodes, beta_squared(values), seed), trace_cost(lock, episodes=episodes))
 
 
 def decisions(values: Values) -> tuple[int, ...]:

@@ -2,9 +2,9 @@
 
 import altair as alt
 
-from core.continuous.sweeps import LINES
-from pages.charts.common import BLUE, GREEN, MARKERS, ORANGE, PINK, RED, log_axis, source
-from pages.charts.figure import INK, template
+from core.continuous.proof.sweeps import LINES
+from pages.kit.charts.encodings import BLUE, GREEN, MARKERS, ORANGE, PINK, RED, log_axis, source
+from pages.kit.charts.figure import INK, template
 
 FITTED, THEORY = "fitted slope", "theory's slope"
 LOOKS = dict(zip(LINES, zip((BLUE, ORANGE, PINK, GREEN, RED), MARKERS, strict=False), strict=True))

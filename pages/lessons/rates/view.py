@@ -1,14 +1,14 @@
 """The rates page: one sweep, with its fitted and theoretical slopes."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.continuous.slopes import Fit, Line, sweep_lines
-from core.continuous.sweeps import (
+from core.cache import remember
+from core.continuous.proof.slopes import Fit, Line, sweep_lines
+from core.continuous.proof.sweeps import (
     AXES,
     BELLMAN,
     EFFECTIVE,
@@ -20,14 +20,14 @@ from core.continuous.sweeps import (
     sweep_cost,
     sweep_steps,
 )
-from pages.charts.figure import Figure
-from pages.charts.rates import FITTED, THEORY, sweep_chart
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import LEAF_WIDTH, SEED
-from pages.settings.proof import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
-from pages.text import number, percent
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.settings import Values
+from pages.kit.text import number, percent
+from pages.lessons.rates.charts import FITTED, THEORY, sweep_chart
+from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
 
 TITLES = {
     "width": "width m",
@@ -63,7 +63,7 @@ LESSONS = {
     "minimiser, so it says nothing of η.",
 }
 
-lines_of = lru_cache(maxsize=32)(sweep_lines)
+lines_of = remember(sweep_lines)
 
 
 def trains(values: Values) -> bool:
@@ -71,8 +71,8 @@ def trains(values: Values) -> bool:
 
 
 def task(values: Values, *, trained: bool) -> Task[Sweep]:
-    problem = paper.problem(values)
-    training = (paper.train_settings(values), values[SWEEP_SEEDS]) if trained else ()
+    problem = shared.problem(values)
+    training = (shared.train_settings(values), values[SWEEP_SEEDS]) if trained else ()
     settings = SweepSettings(values[SWEEP], values[LEAF_WIDTH], values[SEED], *training)
     return Task(sweep_steps, (problem, settings), sweep_cost(problem, settings))
 

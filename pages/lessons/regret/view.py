@@ -10,17 +10,18 @@ import pandas as pd
 from core.episodic import studies
 from core.episodic.arrays import Floats
 from core.episodic.learners import LEARNERS as ALL_LEARNERS
-from core.episodic.lock import Lock
 from core.episodic.studies import Study
-from pages.charts.common import BLUE, COLOURS, GREY, RED
-from pages.charts.figure import Figure
-from pages.charts.series import DASHED, DASHES, DOTTED, Scale, Series
+from core.episodic.worlds.lock import Lock
 from pages.jobs.queue import Task
-from pages.settings import lock as settings
-from pages.settings.kinds import Values, log_stops
-from pages.settings.lock import EPISODES, LEARNERS, REGRET_VIEW, RUN_SEED, SEEDS
-from pages.text import number, plain
-from pages.views.series import Line, Scene, series_figure
+from pages.kit.charts.encodings import BLUE, COLOURS, GREY, RED
+from pages.kit.charts.figure import Figure
+from pages.kit.charts.series import DASHED, DASHES, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.episodic import settings as shared
+from pages.kit.episodic.settings import EPISODES, RUN_SEED, SEEDS
+from pages.kit.settings import Values, log_stops
+from pages.kit.stage import Scene
+from pages.kit.text import number, plain
+from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
 
 OPTIMIST = "global_optimism"
 SERIES = {
@@ -39,7 +40,7 @@ def _study(
 
 
 def task(values: Values) -> Task[Study]:
-    lock, learners = settings.lock(values), values[LEARNERS]
+    lock, learners = shared.lock(values), values[LEARNERS]
     locks: tuple[Lock, ...] = (lock,)
     if values[REGRET_VIEW] == "scaling":
         locks = studies.across_ranks(lock) + studies.across_observations(lock)
@@ -120,7 +121,7 @@ def _sweep(study: Study, locks: tuple[Lock, ...], x: Scale, listed: tuple[str, .
 
 
 def against_sizes(study: Study, values: Values) -> Scene:
-    lock = settings.lock(values)
+    lock = shared.lock(values)
     ranks, sizes = studies.across_ranks(lock), studies.across_observations(lock)
     lanes = Scale("rank", f"lanes d, at S = {lock.observations:,}", log=True, ticks=studies.RANKS)
     seen = Scale("observations", f"observations S, at d = {lock.rank}", log=True, ticks=studies.SIZES)
@@ -196,3 +197,16 @@ SCENES: dict[str, Callable[[Study, Values], Scene]] = {
 
 def prepare(values: Values) -> list[Task[Any]]:
     return [task(values)]
+
+
+CAPTIONS = {
+    "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a flat "
+    "curve means that the lock is solved. Lines are means; bands run from the 10th to the 90th percentile "
+    "of the runs.",
+    "scaling": "The number of lanes d is the lock's Bellman rank. Both charts share one log scale of "
+    "regret, the return lost against always playing best. Bands run from the 10th to the 90th percentile of "
+    "the runs.",
+    "gaps": "Global optimism alone. The *gap* is how much more the prize lane pays. On any one lock, regret "
+    "levels off; a rate like √T describes the worst lock for each length of run T. The dashed line is a "
+    "slope, not a bound.",
+}

@@ -2,10 +2,10 @@
 
 import altair as alt
 
-from pages.charts.common import BLUE, GREY, RED, log_axis, source
-from pages.charts.curves import state_axis
-from pages.charts.figure import INK, template
-from pages.charts.maps import square_axes
+from pages.kit.charts.encodings import BLUE, GREY, RED, log_axis, source
+from pages.kit.charts.figure import INK, template
+from pages.kit.continuous.curves import state_axis
+from pages.kit.continuous.maps import square_axes
 
 ERROR_KINDS = ("Eq. (16), proved", "mean of all draws", "one draw, measured", "answering 0")
 

@@ -2,19 +2,21 @@
 
 import io
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from string import ascii_uppercase
 
 import pandas as pd
 import streamlit as st
 
-from core.continuous.rewards import Curves
-from core.continuous.sheet import STATE, Row
-from core.continuous.table import MAX_ROWS, from_rows, read_table, to_frame
-from pages.exports import csv_bytes
-from pages.settings.paper import SCENARIO, TABLE
-from pages.text import plain
-from pages.ui import state
+from core import Refusal
+from core.cache import remember
+from core.continuous.problems.reward_table import MAX_ROWS, from_rows, read_table, to_frame
+from core.continuous.problems.rewards import Curves
+from core.tables import STATE, Row
+from pages.kit import session
+from pages.kit.continuous.settings import SCENARIO, TABLE
+from pages.kit.exports import csv_bytes
+from pages.kit.text import plain
 
 TEMPLATE = Curves(
     ("left", "stay", "right"),
@@ -30,15 +32,15 @@ def _use(read: Callable[[], Curves]) -> None:
     try:
         table = read()
         if len(table.names) not in TABLE.counts:
-            raise ValueError(
+            raise Refusal(
                 f"The table has {len(table.names):,} actions, and the app takes {TABLE.counts[0]} to "
                 f"{TABLE.counts[-1]}. Delete some columns."
             )
-    except ValueError as error:
+    except Refusal as error:
         st.session_state[FAULT] = str(error)
     else:
-        state.put(TABLE, table)
-        state.put(SCENARIO, "table")
+        session.put(TABLE, table)
+        session.put(SCENARIO, "table")
 
 
 def _use_pasted() -> None:
@@ -50,7 +52,7 @@ def _use_uploaded() -> None:
         _use(partial(read_table, io.BytesIO(file.getvalue())))
 
 
-@lru_cache(maxsize=4)
+@remember
 def _grid(table: Curves) -> pd.DataFrame:
     """Text cells, as in a spreadsheet. With the names in row 1, they can be edited too."""
     width = 1 + min(len(table.names) + SPARE_COLUMNS, TABLE.counts[-1])
@@ -117,8 +119,8 @@ def _summary(table: Curves | None) -> None:
             _download("Download this table", table, "rewards.csv")
 
 
-def editor() -> None:
-    table = state.values()[TABLE]
+def draw() -> None:
+    table = session.values()[TABLE]
     st.subheader("Your own rewards", anchor=False)
     st.markdown(
         f"A column of states from 0 to 1, then rewards from −1 to 1 for each of {TABLE.counts[0]} to "

@@ -1,38 +1,40 @@
 """The rewards page: each reward, its neurons, and its m-neuron approximation."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.continuous.anatomy import expected_square_error, kink_groups, leaf_error
-from core.continuous.bounds import leaf_bound
-from core.continuous.leaves import leaf_values, sample_leaves
-from core.continuous.problem import Problem
-from core.continuous.states import cell_centres, quadrature
-from pages.charts import rewards as charts
-from pages.charts.common import COLOURS, GREY
-from pages.charts.figure import Figure
+from core.cache import remember
+from core.continuous.problems.barron import kink_groups
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import cell_centres, quadrature
+from core.continuous.proof.bounds import leaf_bound
+from core.continuous.proof.leaf_errors import expected_square_error, leaf_error
+from core.continuous.proof.leaves import leaf_values, sample_leaves
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.settings.paper import ACTION, LEAF_WIDTH, SEED
-from pages.text import number, plain
-from pages.views.curves import curves_figure, line_states
+from pages.kit.charts.encodings import COLOURS, GREY
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.settings import Values
+from pages.kit.text import number, plain
+from pages.lessons.rewards import charts
+from pages.lessons.rewards.settings import ACTION
 
 BARS, RAMPS, MAP_SIDE = 24, 10, 30
-ROUNDING = 1e-15
+NEGLIGIBLE_ERROR = 1e-15
 
-expected = lru_cache(maxsize=256)(expected_square_error)
-measured = lru_cache(maxsize=512)(leaf_error)
+expected = remember(expected_square_error)
+measured = remember(leaf_error)
 
 
 def chosen_action(values: Values) -> int:
-    return min(values[ACTION], paper.problem(values).actions) - 1
+    return min(values[ACTION], shared.problem(values).actions) - 1
 
 
-@lru_cache(maxsize=64)
+@remember
 def rewards_figure(problem: Problem, width: int, seed: int) -> Figure:
     states = line_states(problem)
     return curves_figure(
@@ -45,7 +47,7 @@ def rewards_figure(problem: Problem, width: int, seed: int) -> Figure:
     )
 
 
-@lru_cache(maxsize=64)
+@remember
 def bars_figure(problem: Problem, action: int) -> Figure:
     spans = [((bar + 0.08) / BARS, (bar + 0.92) / BARS) for bar in range(BARS)] + [(-0.14, -0.1)]
     colours = [COLOURS[action]] * BARS + [GREY]
@@ -60,7 +62,7 @@ def bars_figure(problem: Problem, action: int) -> Figure:
     return charts.neuron_bars(problem.state_dim).fill(bars=table)
 
 
-@lru_cache(maxsize=16)
+@remember
 def ramps_figure(problem: Problem, action: int) -> Figure:
     states = line_states(problem)
     ramps = np.array([group(states) for group in kink_groups(problem.neurons(action), RAMPS)])
@@ -78,7 +80,7 @@ def ramps_figure(problem: Problem, action: int) -> Figure:
     )
 
 
-@lru_cache(maxsize=16)
+@remember
 def map_figure(problem: Problem, action: int) -> Figure:
     centres = cell_centres(2, MAP_SIDE)
     low, high = (centres - 0.5 / MAP_SIDE).T, (centres + 0.5 / MAP_SIDE).T
@@ -88,12 +90,12 @@ def map_figure(problem: Problem, action: int) -> Figure:
     )
 
 
-@lru_cache(maxsize=64)
+@remember
 def _zero_error(problem: Problem, action: int) -> float:
     return float(np.mean(problem.rewards(quadrature(problem.state_dim))[:, action] ** 2))
 
 
-@lru_cache(maxsize=16)
+@remember
 def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure:
     norm, zero = problem.norms[action], _zero_error(problem, action)
     rows = [
@@ -104,14 +106,14 @@ def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure
             (leaf_bound(norm, m), expected(problem, action) / m, measured(problem, action, m, seed), zero),
             strict=True,
         )
-        if error > ROUNDING
+        if error > NEGLIGIBLE_ERROR
     ]
     table = pd.DataFrame(rows, columns=["width", "error", "kind"])
     return charts.error_chart().fill(errors=table, here=pd.DataFrame({"width": [width]}))
 
 
 def _shown(error: float) -> str:
-    return number(error if error > ROUNDING else 0.0, 2)
+    return number(error if error > NEGLIGIBLE_ERROR else 0.0, 2)
 
 
 def error_table(problem: Problem, width: int, seed: int) -> str:
@@ -139,12 +141,12 @@ def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
 
 
 def main_figures(values: Values) -> tuple[Figure, Figure]:
-    problem, action = paper.problem(values), chosen_action(values)
+    problem, action = shared.problem(values), chosen_action(values)
     beside = map_figure if problem.state_dim == 2 else bars_figure
     return rewards_figure(problem, values[LEAF_WIDTH], values[SEED]), beside(problem, action)
 
 
 def prepare(values: Values) -> list[Task[Any]]:
     main_figures(values)
-    error_figure(paper.problem(values), chosen_action(values), values[LEAF_WIDTH], values[SEED])
+    error_figure(shared.problem(values), chosen_action(values), values[LEAF_WIDTH], values[SEED])
     return []

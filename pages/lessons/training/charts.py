@@ -2,9 +2,9 @@
 
 import altair as alt
 
-from pages.charts.common import BLUE, GREY, log_axis, source
-from pages.charts.figure import INK, template
-from pages.charts.series import Series, top_legend
+from pages.kit.charts.encodings import BLUE, GREY, log_axis, source
+from pages.kit.charts.figure import INK, template
+from pages.kit.charts.series import Series, top_legend
 
 
 @template

@@ -1,20 +1,18 @@
 """The training page below the fold: the network's blocks, its path norm and its steering."""
 
-from functools import lru_cache
-
 import pandas as pd
 
+from core.cache import remember
 from core.continuous.training import Run
 from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns, measure_fit
 from core.continuous.training.plan import STAGES
-from pages.charts.common import COLOURS, GREY
-from pages.charts.figure import INK, Figure
-from pages.charts.series import DASHES, DOTTED, Scale, Series
-from pages.charts.training import network_diagram
-from pages.text import number, plain
-from pages.views.curves import line_states
-from pages.views.series import series_figure
-from pages.views.training import progress_figure
+from pages.kit.charts.encodings import COLOURS, GREY
+from pages.kit.charts.figure import INK, Figure
+from pages.kit.charts.series import DASHES, DOTTED, Scale, Series, series_figure
+from pages.kit.continuous.curves import line_states
+from pages.kit.text import number, plain
+from pages.lessons.training.charts import network_diagram
+from pages.lessons.training.view import progress_figure
 
 
 def size_note(run: Run) -> str:
@@ -68,7 +66,7 @@ def method_note(run: Run) -> str:
     )
 
 
-@lru_cache(maxsize=4)
+@remember
 def steering(run: Run) -> tuple[Figure, Figure, str]:
     """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
     fits = [measure_fit(run.problem, point.q) for point in run.history]

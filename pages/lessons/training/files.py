@@ -4,9 +4,9 @@ import io
 from dataclasses import asdict
 
 from core import continuous as ct
-from core.continuous.rewards import Curves, Harbours
-from core.continuous.states import quadrature
-from core.continuous.table import to_frame
+from core.continuous.problems.reward_table import to_frame
+from core.continuous.problems.rewards import Curves, Harbours
+from core.continuous.problems.states import quadrature
 from core.continuous.training.assessment import DIAGONAL_POINTS
 
 SCRIPT = '''\

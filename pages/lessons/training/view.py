@@ -1,27 +1,28 @@
 """The training page's first screen: the network over Q*, the losses, and what they say."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.continuous.optimal import optimal_on_diagonal, optimal_q
-from core.continuous.problem import Problem
-from core.continuous.states import Array
-from core.continuous.training import Checkpoint, Run, training_cost, training_steps
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import Array
+from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q
+from core.continuous.training import Checkpoint, Run
 from core.continuous.training.assessment import likely_cause, measure_fit, verdict
-from pages.charts.common import GREY, PINK
-from pages.charts.figure import INK, Figure
-from pages.charts.series import DASHED, DOTTED, Series
-from pages.charts.training import progress_chart
 from pages.jobs.queue import Task
-from pages.settings import paper
-from pages.settings.kinds import Values
-from pages.text import number, percent
-from pages.views.curves import curves_figure, line_states
-from pages.views.maps import map_figure
+from pages.kit.charts.encodings import GREY, PINK
+from pages.kit.charts.figure import INK, Figure
+from pages.kit.charts.series import DASHED, DOTTED, Series
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.continuous.maps import map_figure
+from pages.kit.continuous.training import training_task
+from pages.kit.settings import Values
+from pages.kit.text import number, percent
+from pages.lessons.training.charts import progress_chart
 
 TRAINING, HELD_OUT = Series("training", INK), Series("held-out", PINK, DASHED)
 ZERO = Series("zero network", GREY, DOTTED)
@@ -32,20 +33,15 @@ ADVICE = {
     "width": "Try a larger width, or smaller norms.",
 }
 
-fit = lru_cache(maxsize=32)(measure_fit)
+fit = remember(measure_fit)
 
 
-def task(values: Values) -> Task[Run]:
-    job = paper.problem(values), paper.train_settings(values)
-    return Task(training_steps, job, training_cost(*job))
-
-
-@lru_cache(maxsize=32)
+@remember
 def _truth_on_line(problem: Problem) -> Array:
     return optimal_on_diagonal(problem, line_states(problem)[:, 0])
 
 
-@lru_cache(maxsize=8)
+@remember
 def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
     """Without a checkpoint, the zero function, where every run starts."""
     truth = _truth_on_line(problem)
@@ -60,12 +56,12 @@ def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
     )
 
 
-@lru_cache(maxsize=32)
+@remember
 def _optimal_map(problem: Problem, start: tuple[float, float]) -> Figure:
     return map_figure(problem, optimal_q(problem), start, title="Q* steers")
 
 
-@lru_cache(maxsize=8)
+@remember
 def maps(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> dict[str, Figure]:
     q = point.q if point else lambda states: np.zeros_like(problem.rewards(states))
     return {
@@ -96,7 +92,6 @@ def progress_figure(
     )
 
 
-@lru_cache(maxsize=4)
 def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
     history = run.history if run else ()
     lines = {
@@ -107,8 +102,9 @@ def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
     return progress_figure(history, lines, value="Bellman loss", here=point)
 
 
-def frame_labels(run: Run) -> list[str]:
-    return [f"step {point.step:,}" for point in run.history]
+def checkpoint_at(run: Run, step: int) -> Checkpoint:
+    """The last one kept, up to this step."""
+    return [point for point in run.history if point.step <= step][-1]
 
 
 def _judgement(run: Run) -> str:
@@ -153,9 +149,9 @@ def caption(problem: Problem) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    problem = paper.problem(values)
+    problem = shared.problem(values)
     if problem.state_dim == 2:
-        _optimal_map(problem, paper.boat_start(values))
+        _optimal_map(problem, shared.boat_start(values))
     else:
         _truth_on_line(problem)
-    return [task(values)]
+    return [training_task(values)]

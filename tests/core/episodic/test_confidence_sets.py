@@ -8,10 +8,10 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
 
 from core import episodic as ep
-from core.episodic import incomplete, linear
 from core.episodic.function_class import is_complete, is_realizable
 from core.episodic.potential import elliptical_norms, potential_bound, regret_argument
 from core.episodic.trace import optimism_by_lane, pessimistic_share, trace
+from core.episodic.worlds import incomplete, linear
 
 LOCK = ep.Lock()
 
@@ -21,6 +21,7 @@ def last(generator):
     return result
 
 
+@pytest.mark.slow
 def test_q_star_stays_in_the_set_at_the_stated_confidence():
     locks = [ep.Lock(rank=2 + seed % 5, leak=seed % 2 / 2, seed=seed) for seed in range(60)]
     kept = [
@@ -122,6 +123,7 @@ def test_one_more_hypothesis_completes_the_class():
     assert incomplete.expected_losses() == pytest.approx({"Q*": 0.32, "optimist": 0.2025, "backup": 0})
 
 
+@pytest.mark.slow
 def test_the_optimist_survives_until_either_cure_seed_by_seed():
     survived = 0
     for seed in range(20):

@@ -51,10 +51,12 @@ def test_seeds_draw_different_runs():
     assert len({*first[:, -1], *second[:, -1]}) == 4
 
 
+@pytest.mark.slow
 def test_global_optimism_pays_under_50_and_a_fifth_of_epsilon_greedy():
     assert final_regret("global_optimism") < min(50, final_regret("epsilon_greedy") / 5)
 
 
+@pytest.mark.slow
 def test_its_regret_follows_the_rank_and_not_the_observations():
     assert 0.6 < final_regret("global_optimism", observations=3000) / final_regret("global_optimism") < 1.6
     assert final_regret("global_optimism", rank=16) > 5 * final_regret("global_optimism", rank=2)

@@ -11,10 +11,11 @@ from numpy.testing import assert_allclose
 
 from core import episodic as ep
 from core.episodic import planning
-from core.episodic.bellman_error import bellman_error_factors, on_policy_errors
+from core.episodic.bellman_error import matrix_by_definition
+from core.episodic.error_factors import bellman_error_factors, on_policy_errors
 from core.episodic.function_class import is_complete, is_realizable
-from core.episodic.incomplete import two_step_mdp
-from core.episodic.lock import best_route, random_reach, shortest_horizon
+from core.episodic.worlds.incomplete import two_step_mdp
+from core.episodic.worlds.lock import best_route, random_reach, shortest_horizon
 
 
 @st.composite
@@ -102,6 +103,7 @@ def test_both_matrices_match_their_definitions(lock, data):
     for kind, actions in {"V": "fxa", "Q": "pxa"}.items():
         expected = np.einsum(f"px,{actions},fxa->pf", seen, policies[:, step], errors, optimize=True)
         assert_allclose(ep.bellman_error_matrix(lock, step=step, kind=kind), expected, atol=1e-12)
+        assert_allclose(matrix_by_definition(lock.mdp, np.array(qs), step, kind), expected, atol=1e-12)
         factors = bellman_error_factors(lock, step=step, kind=kind)
         w, v = factors.reduced()
         assert_allclose(w @ v.T, expected, atol=1e-9)
@@ -117,6 +119,7 @@ def test_the_decomposition_is_an_equality(lock):
 
 
 @pytest.mark.parametrize("rank", range(2, 17))
+@pytest.mark.slow
 def test_the_v_type_rank_is_d_at_any_number_of_observations(rank):
     for observations in (rank, 100, 10_000):
         lock = ep.Lock(rank=rank, observations=observations)

@@ -3,15 +3,19 @@
 import itertools
 import threading
 
-import numpy as np
 import pytest
 
+from core import Refusal
+from core.cache import Cache
 from core.cost import Cost
 from pages.jobs.queue import JobQueue, Task
-from pages.jobs.results import Results, footprint
 
 SHORT, LONG = Cost(1, 10, "nothing"), Cost(30, 600, "nothing")
 NEVER = 60
+
+
+def new_queue(**options):
+    return JobQueue(results=Cache(1), **options)
 
 
 def gated(gate, started, name):
@@ -53,7 +57,7 @@ def occupy(queue, gate):
 
 
 def test_a_crowd_shares_one_run_and_then_its_result(gate):
-    queue, started = JobQueue(), threading.Semaphore(0)
+    queue, started = new_queue(), threading.Semaphore(0)
     task = Task(gated, (gate, started, "answer"), SHORT)
     jobs = {queue.follow(visitor, "run", task) for visitor in range(100)}
     gate.set()
@@ -63,7 +67,7 @@ def test_a_crowd_shares_one_run_and_then_its_result(gate):
 
 
 def test_a_newer_task_cancels_the_visitors_older_one(gate):
-    queue = JobQueue()
+    queue = new_queue()
     older = queue.follow("ann", "run", Task(endless, (gate,), SHORT))
     newer = queue.follow("ann", "run", Task(quick, (2,), SHORT))
     assert ended(older)[0] == "stopped"
@@ -71,7 +75,7 @@ def test_a_newer_task_cancels_the_visitors_older_one(gate):
 
 
 def test_one_visitors_leaving_does_not_stop_anothers_job(gate):
-    queue = JobQueue()
+    queue = new_queue()
     job = occupy(queue, gate)
     queue.follow("second", "run", job.task)
     queue.leave("first", "run")
@@ -80,14 +84,14 @@ def test_one_visitors_leaving_does_not_stop_anothers_job(gate):
 
 
 def test_a_job_whose_visitor_falls_silent_is_dropped_and_not_cached(gate):
-    queue = JobQueue(patience=0.01)
+    queue = new_queue(patience=0.01)
     job = queue.follow("ann", "run", Task(endless, (gate,), SHORT))
     assert ended(job)[0] == "stopped"
     assert queue.follow("ann", "run", job.task) is not job
 
 
 def test_long_jobs_give_way_and_share_one_budget_of_memory(gate):
-    queue = JobQueue(turn=0.01)
+    queue = new_queue(turn=0.01)
     first = queue.follow("ann", "sweep", Task(endless, (gate,), LONG))
     second = queue.follow("bob", "sweep", Task(quick, ("large",), LONG))
     assert ended(queue.follow("cy", "run", Task(quick, ("small",), SHORT))) == ("done", "small")
@@ -98,22 +102,31 @@ def test_long_jobs_give_way_and_share_one_budget_of_memory(gate):
 
 
 def test_places_follow_arrival_and_the_queue_is_bounded(gate):
-    queue = JobQueue(capacity=3)
+    queue = new_queue(capacity=3)
     occupy(queue, gate)
     jobs = [queue.follow(visitor, "run", Task(quick, (visitor,), SHORT)) for visitor in range(2)]
     assert [queue.ahead_of(job) for job in jobs] == [1, 2]
-    with pytest.raises(ValueError, match="busy"):
+    with pytest.raises(Refusal, match="busy"):
         queue.follow("one too many", "run", Task(quick, (9,), SHORT))
 
 
-def test_a_failed_job_gives_its_cause_and_leaves_the_worker_alive():
+def test_a_failed_job_is_logged_and_leaves_the_worker_alive(bugs):
     def broken():
-        raise MemoryError
+        raise ValueError("operands could not be broadcast together")
 
-    queue = JobQueue()
+    queue = new_queue()
     failed = queue.follow("ann", "run", Task(broken, (), SHORT))
-    assert (ended(failed)[0], failed.error) == ("failed", "MemoryError")
+    assert (ended(failed)[0], failed.refusal) == ("failed", None)
+    assert "in broken" in bugs.pop()
     assert ended(queue.follow("ann", "run", Task(quick, (1,), SHORT))) == ("done", 1)
+
+
+def test_a_job_that_refuses_gives_its_cause_and_logs_nothing():
+    def refusing():
+        raise Refusal("Lower the width.")
+
+    failed = new_queue().follow("ann", "run", Task(refusing, (), SHORT))
+    assert (ended(failed)[0], str(failed.refusal)) == ("failed", "Lower the width.")
 
 
 @pytest.mark.parametrize(
@@ -126,16 +139,5 @@ def test_a_failed_job_gives_its_cause_and_leaves_the_worker_alive():
 )
 def test_the_hosts_budget_refuses_a_task_before_it_starts(monkeypatch, variable, value, message):
     monkeypatch.setenv(variable, value)
-    with pytest.raises(ValueError, match=message):
-        JobQueue().follow("ann", "run", Task(pytest.fail, (), Cost(1, 10, "the width")))
-
-
-def test_results_are_bounded_by_count_and_by_size():
-    results = Results(count=3, megabytes=1)
-    for key in "abc":
-        results.put(key, key, 10)
-    results.get("a")
-    results.put("d", "d", 10)
-    assert [results.get(key) for key in "abcd"] == ["a", None, "c", "d"]
-    results.put("large", "large", footprint(Cost(1, 1, {"nested": (np.zeros(200_000),)})))
-    assert len(results) == 1
+    with pytest.raises(Refusal, match=message):
+        new_queue().follow("ann", "run", Task(pytest.fail, (), Cost(1, 10, "the width")))

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from core import continuous as ct
-from core.continuous.rewards import Curves
-from pages import exports
-from pages.text import number, percent
-from pages.views.effective_solution import values_figure
+from core.continuous.problems.rewards import Curves
+from pages.kit import exports
+from pages.kit.text import number, percent
+from pages.lessons.effective_solution.view import values_figure
 
 NAMES = ("=SUM(A1)", "<b>été</b>")
 TABLE = Curves(NAMES, (0.0, 1.0), ((-0.5, 0.5), (0.25, -0.25)))

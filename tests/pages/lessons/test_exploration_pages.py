@@ -10,11 +10,16 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from core import episodic as ep
-from pages import exports
-from pages.settings import links
-from pages.settings.kinds import Values
-from pages.settings.lock import EPISODES, LEARNERS, OPTIMISM_VIEW, RANK_VIEW, REGRET_VIEW, SEEDS
-from pages.views import bellman_rank, optimism, regret
+from pages.kit import exports
+from pages.kit.episodic.settings import EPISODES, SEEDS
+from pages.kit.settings import Values
+from pages.lessons.bellman_rank import view as bellman_rank
+from pages.lessons.bellman_rank.settings import RANK_VIEW
+from pages.lessons.optimism import view as optimism
+from pages.lessons.optimism.settings import OPTIMISM_VIEW
+from pages.lessons.regret import view as regret
+from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
+from pages.shell import links
 from tests.driver import charts, settled, takeaway, visit, widget
 
 QUICK = "episodes=100&seeds=2"
@@ -38,6 +43,7 @@ def table(app, name):
     ],
     ids=["low", "high"],
 )
+@pytest.mark.slow
 def test_every_view_draws_at_the_ends_of_the_ranges(link, ends):
     app = visit(f"{link}&{ends}&episodes=100&seeds=1")
     assert not app.error
@@ -143,6 +149,7 @@ def test_a_link_keeps_the_learners_that_exist():
 
 
 @pytest.mark.parametrize(("module", "setting"), [(optimism, OPTIMISM_VIEW), (regret, REGRET_VIEW)])
+@pytest.mark.slow
 def test_a_run_can_be_drawn_before_it_ends(module, setting):
     for view in setting.options:
         values = Values({setting: view, EPISODES: 600, SEEDS: 1, LEARNERS: ("olive", "lsvi_ucb")})

@@ -1,12 +1,11 @@
-"""The shell, and the Home, Rewards, Effective solution and Notation pages."""
+"""The Home, Rewards, Effective solution and Notation pages."""
 
 import numpy as np
 import pytest
 
 from core import continuous as ct
-from pages.catalog import PAGES
-from pages.settings.paper import DT
-from tests.driver import charts, settled, takeaway, visit, widget
+from pages.shell.catalog import PAGES
+from tests.driver import charts, takeaway, visit, widget
 
 
 def curve(app, action, column, chart=0):
@@ -19,41 +18,8 @@ def test_home_draws_the_optimal_q_of_the_settings_and_links_every_topic():
     app = visit("?norms=3,20&dt=0.3")
     states, drawn = curve(app, "a2", "line", chart=1)
     assert drawn == pytest.approx(ct.optimal_q(ct.Problem(norms=(3, 20), dt=0.3))(states)[:, 1])
-    for name in [name for name, entry in PAGES.items() if entry.half and name != "home"]:
+    for name in [name for name, entry in PAGES.items() if entry.topic and name != "home"]:
         assert app.get_by_key(f"landmark-{name}").get("page_link")[0].proto.page == name
-
-
-def test_settings_follow_the_visitor_and_a_reload_restores_them():
-    app = visit("")
-    widget(app, "actions").set_value(5).run()
-    widget(app, "norm4").set_value(33.3).run()
-    widget(app, "width").set_value(64).run()
-    widget(app, "dt").set_value(0.02).run()
-    app.query_params.clear()
-    settled(app.switch_page("pages/effective_solution.py").run())
-    assert widget(app, "dt").value == 0.02
-    reloaded = visit("rewards?" + "&".join(f"{key}={text}" for key, text in app.query_params.items()))
-    assert [widget(reloaded, key).value for key in ("actions", "norm4", "width", "dt")] == [5, 33.3, 64, 0.02]
-
-
-def test_adam_brings_its_learning_rate_beside_the_step_size():
-    def labels(link):
-        return [slider.label for slider in visit(link).sidebar.select_slider]
-
-    assert labels("") == ["Width m", "Step size Δt"]
-    assert labels("?method=adam") == ["Width m", "Step size Δt", "Learning rate η"]
-
-
-def test_a_bad_link_draws_the_page_with_a_warning_until_a_setting_changes():
-    app = visit("effective_solution?dt=nan&gamma=0.5&width=1e99")
-    assert "dt must be" in app.warning[0].value and "using 128 instead" in app.warning[0].value
-    assert (app.query_params["gamma"], len(charts(app))) == ("0.5", 2)
-    assert not widget(app, "dt").set_value(0.2).run().warning
-
-
-def test_a_value_between_the_stops_is_kept():
-    assert 0.0123 not in DT.stops
-    assert widget(visit("effective_solution?dt=0.0123"), "dt").value == 0.0123
 
 
 def test_a_rewards_bars_and_drawn_curve_have_the_norm_picked():
@@ -82,6 +48,7 @@ def test_the_gap_closes_with_gamma_held_and_not_with_the_horizon_held():
     assert gap(widget(app, "hold").set_value("gamma").run()) < 0.2 * coarse
 
 
+@pytest.mark.slow
 def test_the_boats_sail_to_different_harbours():
     app = visit("effective_solution?scenario=harbours&dt=0.3&start_x=0.9&start_y=0.1")
     myopic, optimal = (tables["boat"][["s1", "s2"]].to_numpy() for _, tables in charts(app)[:2])

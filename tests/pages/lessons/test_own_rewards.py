@@ -5,11 +5,12 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from core.continuous.rewards import Curves
-from core.continuous.table import to_frame
-from pages.catalog import PAGES
-from pages.settings.paper import SCENARIO, TABLE
-from pages.ui.own_rewards import PASTED, TEMPLATE, UPLOADED
+from core.continuous.problems.reward_table import to_frame
+from core.continuous.problems.rewards import Curves
+from pages.kit.continuous.settings import SCENARIO, TABLE
+from pages.kit.continuous.topic import CONTINUOUS
+from pages.lessons.rewards.editor import PASTED, TEMPLATE, UPLOADED
+from pages.shell.catalog import PAGES
 from tests.driver import charts, settled, takeaway, visit
 
 RAMP = "state,ramp,flat\n0,0,0.3\n0.5,0,0.3\n1,0.5,0.3"
@@ -19,7 +20,7 @@ AWKWARD = Curves(
     ((0.5, -0.2, 0.1), (0.0, 0.0, 0.0), (-1.0, 0.4, 1.0), (0.2, 0.2, 0.2), (0.2, 0.2, 0.2)),
 )
 ZEROS = Curves(("left", "right"), (0.0, 1.0), ((0.0, 0.0), (0.0, 0.0)))
-PAPER_PAGES = [name for name, entry in PAGES.items() if entry.half == "paper"]
+PAPER_PAGES = [name for name, entry in PAGES.items() if entry.topic is CONTINUOUS]
 
 
 def stored(app):
@@ -99,6 +100,7 @@ def test_a_mistake_keeps_the_rewards_and_the_text(app, text, message):
     [(AWKWARD, 1), (AWKWARD, 2), (ZEROS, 1)],
     ids=["awkward", "awkward in 2-D", "zeros"],
 )
+@pytest.mark.slow
 def test_every_paper_page_works_on_a_table(page, table, state_dim):
     app = visit(link(page, table, state_dim=state_dim, width=8, samples=256, leaf_width=64))
     assert stored(app) == table

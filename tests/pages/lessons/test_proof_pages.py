@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core import continuous as ct
-from core.continuous.rewards import Curves
-from pages.settings.paper import TABLE
+from core.continuous.problems.rewards import Curves
+from pages.kit.continuous.settings import TABLE
 from tests.driver import charts, settled, takeaway, visit, widget
 
 SMALL = "width=4&samples=64"
@@ -43,6 +43,7 @@ def assert_reads_well(app):
 
 @pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 @pytest.mark.parametrize("page", ["max_tree", "bounds", "rates"])
+@pytest.mark.slow
 def test_every_page_view_and_tab_draws(page, problem):
     app = visit(f"{page}?{SMALL}&{problem}")
     assert_reads_well(app)
@@ -106,12 +107,14 @@ def test_refused_training_leaves_the_rest_of_the_page(link, monkeypatch):
 
 
 @pytest.mark.parametrize("sweep", ["norms", "actions", "state_dim"])
+@pytest.mark.slow
 def test_the_sweeps_that_change_the_rewards_have_a_slope(sweep):
     app = visit(f"rates?sweep={sweep}&{norms(2)}")
     assert_reads_well(app)
     assert "measured slope" in takeaway(app)
 
 
+@pytest.mark.slow
 def test_trained_networks_are_a_line_of_their_own_without_a_theoretical_slope():
     app = visit(f"rates?{norms(2)}&samples=64&sweep_trained=1&sweep_seeds=1")
     guides = charts(app)[0][1]["guides"]
@@ -122,6 +125,7 @@ def test_trained_networks_are_a_line_of_their_own_without_a_theoretical_slope():
 @pytest.mark.parametrize(
     "sweep", ["width", "dt", "samples", "norms", "actions", "state_dim", "learning_rate"]
 )
+@pytest.mark.slow
 def test_a_default_trained_sweep_fits_the_budget_and_can_be_stopped(sweep):
     app = visit(f"rates?sweep={sweep}&sweep_trained=1", wait=False)
     assert not app.error, app.error[0].value

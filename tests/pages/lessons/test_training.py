@@ -8,15 +8,17 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+import streamlit as st
 
 from core import continuous as ct
-from core.continuous.bounds import lambda_min
-from core.continuous.rewards import Curves
-from pages.settings import links
-from pages.settings.paper import TABLE
-from pages.text import number, percent
-from pages.views import training as view
-from pages.views import training_files as files
+from core.continuous.problems.rewards import Curves
+from core.continuous.proof.bounds import lambda_min
+from pages.kit import player
+from pages.kit.continuous.settings import TABLE
+from pages.kit.continuous.training import training_task
+from pages.kit.text import number, percent
+from pages.lessons.training import files
+from pages.shell import links
 from tests.driver import APP, charts, settled, takeaway, visit, widget
 
 QUICK = "width=8&samples=512"
@@ -61,7 +63,7 @@ def test_training_starts_by_itself_and_lands_on_q_star():
 def test_scrubbing_goes_back_and_a_new_seed_starts_afresh():
     app = visit(f"training?{QUICK}")
     ending = takeaway(app)
-    widget(app, "frame").set_value(0).run()
+    widget(app, "training_step").set_value(0).run()
     assert takeaway(app).startswith("Step 0 (start)")
     assert not table(app, "curves")["line"].any()
 
@@ -71,12 +73,21 @@ def test_scrubbing_goes_back_and_a_new_seed_starts_afresh():
     assert takeaway(app) != ending
 
 
-def test_replay_walks_through_every_checkpoint_and_stops_at_the_last():
+def test_replay_walks_through_every_checkpoint_and_stops_at_the_last(monkeypatch):
     app = visit(f"training?{QUICK}")
     ending, steps = takeaway(app), []
-    app.button(key="replay").click().run()
-    while app.button(key="replay").label == "Pause":
+    due = []
+
+    def every(seconds, action):
+        if due and due.pop():
+            action()
+            st.rerun()
+
+    monkeypatch.setattr(player, "every", every)
+    app.button(key="play").click().run()
+    while app.button(key="play").label == "Pause":
         steps.append(int(table(app, "here")["step"][0]))
+        due.append(True)
         app.run()
     assert steps == list(range(table(app, "lines")["step"].max()))
     assert takeaway(app) == ending
@@ -102,6 +113,7 @@ def test_a_run_can_be_stopped_and_run_again():
         ("state_dim=8&samples=256", ["A poor fit", "more samples", "on the diagonal"]),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_is_called_one_with_what_to_try(query, phrases):
     said = takeaway(visit(f"training?{query}"))
     assert [phrase for phrase in phrases if phrase not in said] == []
@@ -115,6 +127,7 @@ def test_adam_puts_the_learning_rate_beside_the_step_size():
     assert row("method=adam&learning_rate=1")[1:3] == ["Step size Δt", "Learning rate η"]
 
 
+@pytest.mark.slow
 def test_the_harbours_show_a_boat_under_each_policy():
     app = visit("training?scenario=harbours&start_x=0.6&start_y=0.5")
     for chart in (0, 1):
@@ -123,6 +136,7 @@ def test_the_harbours_show_a_boat_under_each_policy():
 
 
 @pytest.mark.parametrize("query", ["", "state_dim=5", "scenario=harbours", OWN_TABLE], ids=lambda q: q[:14])
+@pytest.mark.slow
 def test_every_tab_draws_and_the_script_reproduces_the_page(query):
     link = f"{QUICK}&gamma=0.8&dt=0.2&seed=3&{query}"
     app = visit(f"training?{link}")
@@ -144,7 +158,7 @@ def test_every_tab_draws_and_the_script_reproduces_the_page(query):
 
 
 def test_the_downloaded_network_is_the_one_drawn():
-    task = view.task(links.decode(dict(parse_qsl(QUICK)))[0])
+    task = training_task(links.decode(dict(parse_qsl(QUICK)))[0])
     *_, run = task.steps(*task.args)
     curves = table(visit(f"training?{QUICK}"), "curves")
     values = ct.load_network(io.BytesIO(files.network_file(run)))(curves["state"].unique()[:, None])

@@ -7,11 +7,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core import continuous as ct
-from core.continuous.rewards import Curves
-from pages.catalog import PAGES
-from pages.settings import ALL, BY_KEY, HALVES, links, paper
-from pages.settings.kinds import Choice, Choices, Flag, Number, Numbers, Values
-from pages.settings.paper import NORMS, TABLE
+from core.continuous.problems.rewards import Curves
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import NORMS, TABLE
+from pages.kit.settings import Choice, Choices, Flag, Number, Numbers, Values
+from pages.shell import links
+from pages.shell.catalog import ALL, BY_KEY, LINKED, PAGES
 
 TABLE_1 = Curves(("sûd", "=1+1"), (0.0, 0.25, 1.0), ((0.1, -1.0, 0.5), (0.0, 0.0, 0.0)))
 NASTY = ["nan", "-inf", "1e999", "9" * 5000, "", " ", "1,2", "-0", "1.5", "<b>", "[x](y)", "1.", "1.AAAA"]
@@ -51,7 +52,9 @@ def test_any_settings_survive_a_link(chosen, name):
 def test_a_link_writes_out_the_defaults_too():
     promised = "norms state_dim gamma dt width leaf_width samples method learning_rate penalty seed"
     assert set(promised.split()) <= set(links.encode(Values(), PAGES["training"]))
-    assert set(links.encode(Values(), PAGES["regret"])) == {setting.key for setting in HALVES["lock"]}
+    assert set(links.encode(Values(), PAGES["regret"])) == {
+        setting.key for setting in LINKED[PAGES["bellman_rank"]]
+    }
 
 
 @settings(max_examples=200)
@@ -63,8 +66,8 @@ def test_any_link_gives_usable_settings(query):
     values, faults = links.decode(query)
     assert links.decode(links.encode(values, PAGES["training"]))[1] == []
     assert all(fault.split()[0] in query for fault in faults)
-    assert paper.problem(values).actions in range(2, 17)
-    assert paper.train_settings(values).width in range(4, 129)
+    assert shared.problem(values).actions in range(2, 17)
+    assert shared.train_settings(values).width in range(4, 129)
 
 
 def test_a_fault_names_the_key_and_the_value_used_and_spares_the_rest():
@@ -76,7 +79,7 @@ def test_a_fault_names_the_key_and_the_value_used_and_spares_the_rest():
         "width must be a number from 4 to 128; using 32 instead",
         "norms must hold numbers from 0.1 to 50; using 3,10,50 instead",
     ]
-    assert paper.problem(values) == ct.Problem(norms=(3, 10, 50), gamma=0.5, dt=0.99)
+    assert shared.problem(values) == ct.Problem(norms=(3, 10, 50), gamma=0.5, dt=0.99)
 
 
 def test_a_version_1_table_opens():

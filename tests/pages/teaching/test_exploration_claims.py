@@ -10,15 +10,19 @@ import pytest
 from pytest import approx
 
 from core import episodic as ep
-from core.episodic import incomplete, linear, studies
-from core.episodic.lock import random_reach
+from core.episodic import studies
 from core.episodic.planning import policy_value
 from core.episodic.potential import regret_argument
 from core.episodic.trace import optimism_by_lane
-from pages.lectures.plans import load
-from pages.settings import lock as settings
-from pages.settings.lock import BETA_SCALE, CURE, EPISODE, KIND, RUN_SEED
-from pages.views import optimism, regret
+from core.episodic.worlds import incomplete, linear
+from core.episodic.worlds.lock import random_reach
+from pages.kit.episodic import settings as shared
+from pages.kit.episodic.settings import RUN_SEED
+from pages.lessons.bellman_rank.settings import KIND
+from pages.lessons.optimism import view as optimism
+from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE
+from pages.lessons.regret import view as regret
+from pages.teaching.plans import load
 from tests.claims import Claims, finish
 
 PLAN = load("exploration")
@@ -35,11 +39,12 @@ def mean_at(study, learner, episode, lock=None):
 
 
 def rank_of(values, **changes):
-    lock = replace(settings.lock(values), **changes)
-    return np.linalg.matrix_rank(ep.bellman_error_matrix(lock, step=settings.step(values), kind=values[KIND]))
+    lock = replace(shared.lock(values), **changes)
+    return np.linalg.matrix_rank(ep.bellman_error_matrix(lock, step=shared.step(values), kind=values[KIND]))
 
 
 @pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
+@pytest.mark.slow
 def test_the_claim_holds(step):
     claim.check(step)
 
@@ -50,7 +55,7 @@ def test_no_check_is_idle():
 
 @claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%")
 def _(values):
-    lock = settings.lock(values)
+    lock = shared.lock(values)
     reach = random_reach(lock)[-1]
     assert (lock.rank, lock.horizon - 1, lock.actions) == (4, 5, 4)
     assert (reach[lock.prize_lane], round(reach[-1], 2)) == approx((1 / 128, 0.97))
@@ -134,13 +139,13 @@ def _(values):
 
 @claim("The Bellman rank", "10,000 observations and 4 lanes", "It is 4")
 def _(values):
-    assert settings.lock(values) == ep.Lock(observations=10_000, rank=4)
+    assert shared.lock(values) == ep.Lock(observations=10_000, rank=4)
     assert rank_of(values) == rank_of(values, observations=100) == 4 < rank_of(values, leak=0.1)
 
 
 @claim("The same proof, without features", "32 dimensions")
 def _(values):
-    found = regret_argument(moment(values)[0], step=settings.step(values))
+    found = regret_argument(moment(values)[0], step=shared.step(values))
     assert found.dimension == 32
     assert (np.abs(found.errors) <= found.product + 1e-12).all()
     assert found.misfit.max() < found.misfit_scale
@@ -159,7 +164,7 @@ def _(values):
 
 @claim("Rank, not size", "8 times the lanes", "100 times the observations", "about tenfold")
 def _(values):
-    study, lock = finish(regret.task(values)), settings.lock(values)
+    study, lock = finish(regret.task(values)), shared.lock(values)
 
     def growth(learner, field, low, high):
         before, after = (
@@ -183,7 +188,7 @@ def _(values):
 
 @claim("Break the rank", "at step 4", "12, 16 and 20")
 def _(values):
-    assert settings.step(values) == 4
+    assert shared.step(values) == 4
     for observations in (100, 10_000):
         assert [rank_of(values, actions=actions, observations=observations) for actions in (3, 4, 5)] == [
             12,
@@ -207,7 +212,7 @@ def _(values):
 
 @claim("Paying once, or for ever", "near 1,500", "about 7,000", "26%", "over 0.15")
 def _(values):
-    study, lock = finish(regret.task(values)), settings.lock(values)
+    study, lock = finish(regret.task(values)), shared.lock(values)
     assert mean_at(study, "epsilon_greedy", 2000) < mean_at(study, "olive", 2000)
     assert (
         mean_at(study, "olive", 15_000) == approx(mean_at(study, "olive", 20_000)) == approx(1500, rel=0.05)

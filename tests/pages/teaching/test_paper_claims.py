@@ -7,22 +7,23 @@ import pytest
 from pytest import approx
 
 from core import continuous as ct
-from core.continuous import bounds
-from core.continuous.anatomy import expected_square_error, leaf_error
-from core.continuous.construction import leaf_network
-from core.continuous.limit import measure_gap
-from core.continuous.losses import zero_network_loss
-from core.continuous.policies import policy_agreement, voyage
-from core.continuous.slopes import sweep_lines
-from core.continuous.states import quadrature, with_bias
+from core.continuous.problems.states import quadrature, with_bias
+from core.continuous.proof import bounds
+from core.continuous.proof.construction import leaf_network
+from core.continuous.proof.leaf_errors import expected_square_error, leaf_error
+from core.continuous.proof.slopes import sweep_lines
+from core.continuous.solutions.gap import measure_gap
+from core.continuous.solutions.losses import zero_network_loss
+from core.continuous.solutions.policies import policy_agreement, voyage
 from core.continuous.training.assessment import measure_fit
-from pages.lectures.plans import load
-from pages.settings import paper
-from pages.settings.paper import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, SEED, WIDTH
-from pages.settings.proof import SWEEP
-from pages.views import rates, training
-from pages.views.bounds import certificate_task
-from pages.views.effective_solution import shown_problem
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, SEED, WIDTH
+from pages.kit.continuous.training import training_task
+from pages.lessons.bounds.view import certificate_task
+from pages.lessons.effective_solution.view import shown_problem
+from pages.lessons.rates import view as rates
+from pages.lessons.rates.settings import SWEEP
+from pages.teaching.plans import load
 from tests.claims import Claims, finish
 
 PLAN = load("paper")
@@ -30,6 +31,7 @@ claim = Claims()
 
 
 @pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
+@pytest.mark.slow
 def test_the_claim_holds(step):
     claim.check(step)
 
@@ -43,13 +45,13 @@ def agreement(values):
 
 
 def trained(values):
-    run = finish(training.task(values))
+    run = finish(training_task(values))
     return run, measure_fit(run.problem, run.q)
 
 
 @claim("The boats", "42%", "nearest harbour")
 def _(values):
-    problem, start = paper.problem(values), np.array(paper.boat_start(values))
+    problem, start = shared.problem(values), np.array(shared.boat_start(values))
     assert voyage(problem, ct.effective_solution(problem), start)[1][-1] == approx(start.round(), abs=0.02)
     assert voyage(problem, ct.optimal_q(problem), start)[1][-1] == approx([1, 1], abs=0.02)
     assert agreement(values) == 42
@@ -57,7 +59,7 @@ def _(values):
 
 @claim("Δt → 0", "60 times", "98%")
 def _(values):
-    fine, coarse, sea = paper.problem(values), paper.problem(PLAN.steps[0].values), quadrature(2)
+    fine, coarse, sea = shared.problem(values), shared.problem(PLAN.steps[0].values), quadrature(2)
     assert (coarse.dt / fine.dt, coarse.gamma) == approx((60, fine.gamma))
     assert policy_agreement(ct.effective_solution(fine)(sea), ct.effective_solution(coarse)(sea)) == 1
     assert agreement(values) == 98
@@ -71,7 +73,7 @@ def _(values):
 
 @claim("How hard is a reward?", "norm 14", "Three times", "9 times the bound", "5 to 9 times")
 def _(values):
-    hard, easy = paper.problem(values), ct.Problem()
+    hard, easy = shared.problem(values), ct.Problem()
     assert (easy.norms[3], hard.norms[3]) == (14, 42)
     assert bounds.leaf_bound(42, values[LEAF_WIDTH]) / bounds.leaf_bound(14, values[LEAF_WIDTH]) == approx(9)
     assert 5 <= expected_square_error(hard, 3) / expected_square_error(easy, 3) <= 9
@@ -81,7 +83,7 @@ def _(values):
 
 @claim("The max tree", "four", "Six")
 def _(values):
-    problem, x = paper.problem(values), with_bias(quadrature(1))
+    problem, x = shared.problem(values), with_bias(quadrature(1))
     leaves = [leaf_network(problem.neurons(action), 2050) for action in range(problem.actions)]
     tree = ct.max_tree(leaves)
     assert (len(leaves), sum(map(len, tree.W[1:]))) == (4, 6)
@@ -98,8 +100,8 @@ def _(values):
 
 @claim("Δt against η", "η = 1", "diverges")
 def _(values):
-    assert (values[LEARNING_RATE], paper.problem(values)) == (1, ct.Problem())
-    assert finish(training.task(values)).status == "diverged"
+    assert (values[LEARNING_RATE], shared.problem(values)) == (1, ct.Problem())
+    assert finish(training_task(values)).status == "diverged"
 
 
 @claim("A small loss against good steering", "γ = 0.99", "over 20 times", "under 60%", "over 97%")
@@ -148,7 +150,7 @@ def _(values):
 @claim("When is planning worthless?", "Δt = 0.01 at γ = 0.9,", "Δt = 0.001 at γ = 0.99")
 def _(values):
     def largest_step(gamma):
-        problems = (replace(paper.problem(values), gamma=gamma, dt=dt) for dt in reversed(DT.stops))
+        problems = (replace(shared.problem(values), gamma=gamma, dt=dt) for dt in reversed(DT.stops))
         return next(problem.dt for problem in problems if measure_gap(problem).agreement >= 0.95)
 
     assert (largest_step(0.9), largest_step(0.99)) == (0.01, 0.001)
@@ -162,7 +164,7 @@ def _(values):
 
 @claim("Actions or dimensions?", "about 16,000 against about 3")
 def _(values):
-    base = paper.problem(values)
+    base = shared.problem(values)
     changed = replace(base, norms=base.norms * 2), replace(base, state_dim=32)
     factors = [ct.a_priori_bound(problem).total / ct.a_priori_bound(base).total for problem in changed]
     assert factors == approx([16_000, 3], rel=0.02)

@@ -1,7 +1,7 @@
 import pytest
 
-from pages.lectures import plans
-from pages.settings.paper import DT
+from pages.kit.continuous.settings import DT
+from pages.teaching import plans
 from tests.driver import visit
 
 PLAN = """

@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from core import continuous as ct
-from core.continuous.algebra import activate, add, deepen, scale
-from core.continuous.barron import Neurons
-from core.continuous.bounds import path_norm_bound, sampling_bound
-from core.continuous.bracket import bracket, root
-from core.continuous.construction import leaf_network
-from core.continuous.leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
-from core.continuous.resnet import Size
-from core.continuous.rewards import Curves
-from core.continuous.states import quadrature
-from core.continuous.tree import dense_bytes, literal_size, literal_tree
-from core.continuous.tree_report import compare_trees, match_terms, tree_report
+from core.continuous.networks.algebra import activate, add, deepen, scale
+from core.continuous.networks.bracket import bracket, root
+from core.continuous.networks.max_tree import dense_bytes, literal_size, literal_tree
+from core.continuous.networks.resnet import Size
+from core.continuous.problems.barron import Neurons
+from core.continuous.problems.rewards import Curves
+from core.continuous.problems.states import quadrature
+from core.continuous.proof.bounds import path_norm_bound, sampling_bound
+from core.continuous.proof.construction import leaf_network
+from core.continuous.proof.leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
+from core.continuous.proof.tree_measurements import compare_trees, match_terms, measure_tree
 from tests.strategies import problems, seeds
 
 STATES = np.random.default_rng(0).random((40, 2))
@@ -137,7 +137,7 @@ def test_the_construction_is_leaf_plus_kappa_times_the_best_leaf(problem, width,
         assert_allclose(values, expected, atol=1e-8)
     assert ct.path_norm(q) == pytest.approx(constructed_path_norm(problem))
     assert ct.path_norm(q) <= path_norm_bound(problem)
-    for level in tree_report(problem, width, seed).levels:
+    for level in measure_tree(problem, width, seed).levels:
         assert level.literal_width <= level.width_bound
         assert level.path_norm <= level.path_norm_bound
         assert level.error <= level.error_bound
@@ -148,11 +148,11 @@ def test_the_construction_has_the_path_norm_of_the_literal_eq_26():
     nets = [leaf_network(leaf, 8) for leaf in sample_leaves(problem, 8, 0)]
     literal = [add(deepen(deepen(net)), scale(literal_tree(nets), problem.kappa)) for net in nets]
     assert ct.path_norm(ct.construct(problem, width=8)) == pytest.approx(ct.path_norm(ct.QNetwork(literal)))
-    assert tree_report(problem, 8, 0).literal_bytes == sum(dense_bytes(net.size) for net in literal)
+    assert measure_tree(problem, 8, 0).literal_bytes == sum(dense_bytes(net.size) for net in literal)
 
 
 def test_sixteen_actions_take_megabytes_where_the_literal_tree_takes_gigabytes():
-    report = tree_report(ct.Problem((10,) * 16), 16, 0)
+    report = measure_tree(ct.Problem((10,) * 16), 16, 0)
     assert round(report.literal_bytes / 1e9) == 131
     assert report.compact_bytes < 1e6
     assert report.max_error < 1e-12
@@ -166,5 +166,5 @@ def test_sixteen_actions_take_megabytes_where_the_literal_tree_takes_gigabytes()
 def test_rewards_of_one_neuron_or_none_are_constructed_exactly(problem):
     states = STATES[:, : problem.state_dim]
     assert_allclose(ct.construct(problem)(states), ct.effective_solution(problem)(states), atol=1e-12)
-    assert tree_report(problem, 4, 0).agreement == 1
+    assert measure_tree(problem, 4, 0).agreement == 1
     assert compare_trees(problem, 0).difference < 1e-12

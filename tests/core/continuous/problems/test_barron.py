@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from core import continuous as ct
-from core.continuous.barron import optimal_neurons
+from core.continuous.problems.barron import optimal_neurons
 
 FINE = np.linspace(0, 1, 4001)
 

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from core import continuous as ct
-from core.continuous.states import diagonal
+from core.continuous.problems.states import diagonal
 from tests.strategies import problems, seeds
 
 

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core import Refusal
 from core import continuous as ct
-from core.continuous.rewards import Curves
-from core.continuous.table import read_table, to_frame
-from pages.exports import csv_bytes
+from core.continuous.problems.reward_table import read_table, to_frame
+from core.continuous.problems.rewards import Curves
+from pages.kit.exports import csv_bytes
 
 CLEAN = "state,été,à droite\n0,1,-0.5\n0.25,0.5,0.125\n1,-1,0\n"
 TABLE = Curves(("été", "à droite"), (0.0, 0.25, 1.0), ((1.0, 0.5, -1.0), (-0.5, 0.125, 0.0)))
@@ -173,7 +174,7 @@ def test_a_damaged_file_gives_rewards_or_a_sentence(start, length, noise):
     try:
         table = read(CLEAN[:start] + noise + CLEAN[start + length :])
     except ValueError as error:
-        assert type(error) is ValueError
+        assert type(error) is Refusal
         assert str(error).startswith(("Row ", "Column ", "The ", "Two columns"))
     else:
         assert len(table.names) >= 2

@@ -5,21 +5,22 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.harness import ROOT
 from core import continuous as ct
-from core.continuous import bounds
-from core.continuous.certificate import certificate_steps, empirical_bernstein
-from core.continuous.ladder import approximation_rungs, decomposition, rademacher_rung, trained_rungs
-from core.continuous.leaves import constructed_values, sample_leaves
-from core.continuous.losses import bellman_residuals, sample_transitions, zero_network_loss
-from core.continuous.rademacher import best_correlations
-from core.continuous.states import cell_centres
+from core.continuous.problems.states import cell_centres
+from core.continuous.problems.transitions import sample_transitions
+from core.continuous.proof import bounds
+from core.continuous.proof.certificate import certificate_steps, empirical_bernstein
+from core.continuous.proof.leaves import constructed_values, sample_leaves
+from core.continuous.proof.rademacher import best_correlations
+from core.continuous.proof.steps import approximation_steps, decomposition, rademacher_step, trained_steps
+from core.continuous.solutions.losses import bellman_residuals, zero_network_loss
 from tests.strategies import problems, seeds
 
 
@@ -52,8 +53,8 @@ def test_bad_arguments_are_named(bad):
 
 
 def test_formulas_and_leaves_do_not_load_torch():
-    script = "import sys, core.continuous.ladder, core.continuous.slopes; sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2]).returncode == 0
+    script = "import sys; from core.continuous.proof import steps, slopes; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
 
 
 @given(problems(max_actions=6), st.integers(4, 4096))
@@ -69,8 +70,8 @@ def test_the_sizes_to_reach_a_loss_reach_it_and_the_terms_cross_where_stated(pro
 @settings(max_examples=15)
 @given(problems(), st.sampled_from([4, 64, 4096]), st.sampled_from([64, 1000]), seeds)
 def test_no_rung_exceeds_its_bound(problem, width, samples, seed):
-    for rung in (*approximation_rungs(problem, width, seed), rademacher_rung(problem, samples, seed)):
-        assert 0 < rung.measured <= rung.bound, rung
+    for step in (*approximation_steps(problem, width, seed), rademacher_step(problem, samples, seed)):
+        assert 0 < step.measured <= step.bound, step
 
 
 @settings(max_examples=10)
@@ -124,5 +125,5 @@ def test_the_four_parts_of_eq_12_add_up_and_keep_their_bounds():
     run, certificate = default_run()
     parts = decomposition(run, certificate.mean, 1024)
     assert sum(part.measured for part in parts) == pytest.approx(certificate.mean, rel=1e-6)
-    for rung in (*parts, *trained_rungs(run, certificate.mean)):
-        assert rung.measured <= rung.bound, rung
+    for step in (*parts, *trained_steps(run, certificate.mean)):
+        assert step.measured <= step.bound, step

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from core import continuous as ct
-from core.continuous.rewards import Curves
-from core.continuous.slopes import power_law, sweep_lines
-from core.continuous.sweeps import (
+from core.continuous.problems.rewards import Curves
+from core.continuous.proof.slopes import power_law, sweep_lines
+from core.continuous.proof.sweeps import (
     AXES,
     BELLMAN,
     EFFECTIVE,
@@ -34,6 +34,7 @@ def lines(problem, settings):
     [("width", EFFECTIVE, -1, 0.1), ("dt", SOLUTION, 2, 0.05), ("samples", GAP, -0.5, 0.1)],
 )
 @pytest.mark.parametrize("problem", [ct.Problem(), ct.Problem((3, 20), 3, gamma=0.5)])
+@pytest.mark.slow
 def test_the_slopes_are_those_of_the_theory(problem, axis, name, slope, within):
     line = lines(problem, SweepSettings(axis))[name]
     assert line.theory == slope
@@ -63,6 +64,7 @@ def test_the_learning_rate_sweep_uses_adam_and_sets_diverged_runs_aside(monkeypa
     assert line.mean[1] < line.mean[0] / 2
 
 
+@pytest.mark.slow
 def test_trained_networks_get_their_own_line_as_the_sweep_goes():
     problem = ct.Problem((2, 3))
     settings = SweepSettings("width", seed=5, training=TrainSettings(samples=64), seeds=2)

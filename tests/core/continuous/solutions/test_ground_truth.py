@@ -5,10 +5,11 @@ import pytest
 from hypothesis import example, given, settings
 
 from core import continuous as ct
-from core.continuous.effective import gap_bound, horizon, same_horizon_discount, same_horizon_step
-from core.continuous.losses import empirical_loss, sample_transitions, zero_network_loss
-from core.continuous.policies import policy_agreement, relative_error, rollouts
-from core.continuous.states import cell_centres, quadrature
+from core.continuous.problems.states import cell_centres, quadrature
+from core.continuous.problems.transitions import sample_transitions
+from core.continuous.solutions.effective import gap_bound, horizon, same_horizon_discount, same_horizon_step
+from core.continuous.solutions.losses import empirical_loss, zero_network_loss
+from core.continuous.solutions.policies import policy_agreement, relative_error, rollouts
 from tests.strategies import problems
 
 

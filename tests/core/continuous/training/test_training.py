@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise, zip_longest
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,11 +13,13 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.harness import ROOT
 from core import continuous as ct
-from core.continuous.bounds import lambda_min
-from core.continuous.losses import empirical_loss, regulariser, sample_transitions
-from core.continuous.rewards import Curves
-from core.continuous.states import quadrature, with_bias
+from core.continuous.problems.rewards import Curves
+from core.continuous.problems.states import quadrature, with_bias
+from core.continuous.problems.transitions import sample_transitions
+from core.continuous.proof.bounds import lambda_min
+from core.continuous.solutions.losses import empirical_loss, regulariser
 from core.continuous.training import METHODS, TrainSettings, adam, loop, plan, training_cost, training_steps
 from core.continuous.training.assessment import (
     block_outputs,
@@ -53,7 +54,7 @@ def judged(run):
 def python(code, **env):
     done = subprocess.run(
         [sys.executable, "-c", code],
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         env=os.environ | env,
         capture_output=True,
         text=True,
@@ -72,6 +73,7 @@ def python(code, **env):
         (ct.Problem.harbours(), 0.03, 0.87),
     ],
 )
+@pytest.mark.slow
 def test_the_fast_method_finds_q_star(problem, error, agreement):
     run = ct.train(problem, seed=5)
     fit = measure_fit(problem, run.q)
@@ -81,6 +83,7 @@ def test_the_fast_method_finds_q_star(problem, error, agreement):
 
 
 @pytest.mark.parametrize("method", ["adam", "adam_target"])
+@pytest.mark.slow
 def test_adam_comes_near_q_star_and_moves_every_weight(method):
     run = ct.train(ct.Problem(), method=method)
     assert measure_fit(run.problem, run.q).error < 0.2
@@ -161,6 +164,7 @@ def test_only_the_sample_reaches_the_optimiser(method, monkeypatch, short_adam):
     assert second.history[-1].held_out_loss != first.history[-1].held_out_loss
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_result_whatever_else_is_running(short_adam):
     problem = ct.Problem()
     choices = [TrainSettings(method=method, seed=seed, **SMALL) for method in METHODS for seed in (1, 2)]
@@ -176,6 +180,7 @@ def test_a_seed_fixes_the_result_whatever_else_is_running(short_adam):
     assert [numbers([run for run in runs if run][-1]) for runs in zip(*interleaved, strict=True)] == expected
 
 
+@pytest.mark.slow
 def test_a_script_with_more_threads_gets_the_same_numbers():
     code = (
         "import torch; from core import continuous as ct; torch.set_num_threads(4); "
@@ -230,6 +235,7 @@ def test_large_networks_keep_a_shorter_history(monkeypatch):
 @given(
     problems(), st.sampled_from([1, 4]), st.sampled_from([1, 5, 64]), st.sampled_from([0, 1e-14, 1e6]), seeds
 )
+@pytest.mark.slow
 def test_no_corner_gives_a_nan(problem, width, samples, penalty, seed):
     """With so few samples, many actions have none."""
     run = ct.train(problem, width=width, samples=samples, penalty=penalty, seed=seed)

@@ -1,0 +1,88 @@
+"""The one cache of results, shared by the library, the pages and the jobs, and bounded by its size."""
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial, wraps
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MEGABYTES = 200
+ARRAY_OVERHEAD = 400
+ENTRY_OVERHEAD = 500
+
+
+def footprint(value: object, seen: set[int] | None = None) -> int:
+    """About how many bytes an object holds. One that knows better says so as `nbytes`, like an array."""
+    seen = set() if seen is None else seen
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(size := getattr(value, "nbytes", None), int):
+        return size + ARRAY_OVERHEAD
+    if isinstance(value, Mapping):
+        parts = list(value.values())
+    elif isinstance(value, tuple | list):
+        parts = list(value)
+    else:
+        parts = [] if isinstance(value, type) else list(getattr(value, "__dict__", {}).values())
+    if len(parts) > 100 and isinstance(parts[0], float):
+        return sys.getsizeof(value) + len(parts) * sys.getsizeof(0.0)
+    return sys.getsizeof(value) + sum(footprint(part, seen) for part in parts)
+
+
+class _Entry(NamedTuple):
+    value: Any
+    size: int
+
+    @classmethod
+    def of(cls, key: object, value: object) -> "_Entry":
+        """A key keeps what it names alive, so it counts too."""
+        return cls(value, footprint((key, value)) + ENTRY_OVERHEAD)
+
+
+class Cache:
+    """Forgets the least recently used first, and never keeps a result larger than its whole bound."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._entries: LRUCache[Hashable, _Entry] = LRUCache(megabytes * 1e6, lambda entry: entry.size)
+        self._changed = threading.Condition()
+
+    @property
+    def megabytes(self) -> float:
+        return self._entries.currsize / 1e6
+
+    def get(self, key: Hashable) -> Any:
+        """None if there is no such result."""
+        with self._changed:
+            entry = self._entries.get(key)
+        return entry and entry.value
+
+    def put(self, key: Hashable, value: object) -> None:
+        entry = _Entry.of(key, value)
+        if entry.size <= self._entries.maxsize:
+            with self._changed:
+                self._entries[key] = entry
+
+    def remember(self, function: Callable[P, T]) -> Callable[P, T]:
+        """Keep a pure function's results. Threads that ask for the same one at once compute it once."""
+
+        @cached(self._entries, partial(hashkey, function), condition=self._changed)
+        def entry(*args: Any, **kwargs: Any) -> _Entry:
+            return _Entry.of((args, kwargs), function(*args, **kwargs))
+
+        @wraps(function)
+        def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
+            value: T = entry(*args, **kwargs).value
+            return value
+
+        return remembered
+
+
+RESULTS = Cache(MEGABYTES)
+remember = RESULTS.remember

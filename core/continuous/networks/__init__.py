@@ -1,0 +1,1 @@
+"""The residual network, its algebra, the max tree and the saved form."""

@@ -1,0 +1,1 @@
+"""The finite MDP, and the particular ones that the lessons use."""

@@ -1,1 +1,0 @@
-"""Altair specs without data, one file a topic."""

@@ -1,0 +1,1 @@
+"""What lessons share: kinds of setting, controls, layout, the player and chart parts."""

@@ -1,0 +1,1 @@
+"""The parts that charts are made of."""

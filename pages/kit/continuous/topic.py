@@ -1,0 +1,7 @@
+"""The continuous-time problem, as a topic."""
+
+from pages.kit.continuous import panel
+from pages.kit.continuous.settings import SETTINGS
+from pages.kit.lesson import Topic
+
+CONTINUOUS = Topic(SETTINGS, panel.draw)

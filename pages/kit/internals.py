@@ -1,0 +1,49 @@
+"""Every reliance on what Streamlit does not promise. tests/browser/test_internals.py checks each."""
+
+from pathlib import Path
+from string import Template
+
+import streamlit as st
+from streamlit.elements.lib.mutable_popover_container import PopoverContainer
+
+Popover = PopoverContainer
+
+SELECTORS = {
+    "app": '[data-testid="stApp"]',
+    "button_group": '[data-testid="stButtonGroup"]',
+    "caption_container": '[data-testid="stCaptionContainer"]',
+    "element_container": '[data-testid="stElementContainer"]',
+    "element_toolbar": '[data-testid="stElementToolbar"]',
+    "expand_sidebar_button": '[data-testid="stExpandSidebarButton"]',
+    "full_screen_frame": '[data-testid="stFullScreenFrame"]',
+    "grid_download": 'button[aria-label="Download as CSV"]',
+    "header": '[data-testid="stHeader"]',
+    "header_action_elements": '[data-testid="stHeaderActionElements"]',
+    "horizontal_block": '[data-testid="stHorizontalBlock"]',
+    "html": '[data-testid="stHtml"]',
+    "main": '[data-testid="stMain"]',
+    "main_block_container": '[data-testid="stMainBlockContainer"]',
+    "markdown_container": '[data-testid="stMarkdownContainer"]',
+    "page_link": '[data-testid="stPageLink"]',
+    "sidebar": '[data-testid="stSidebar"]',
+    "sidebar_header": '[data-testid="stSidebarHeader"]',
+    "sidebar_user_content": '[data-testid="stSidebarUserContent"]',
+    "slider": '[data-testid="stSlider"]',
+    "slider_thumb_value": '[data-testid="stSliderThumbValue"]',
+    "slider_tick_bar": '[data-testid="stSliderTickBar"]',
+    "stale": '[data-stale="true"]',
+    "status_widget": '[data-testid="stStatusWidget"]',
+    "vega_lite_chart": '[data-testid="stVegaLiteChart"]',
+    "vertical_block": '[data-testid="stVerticalBlock"]',
+    "widget_label": '[data-testid="stWidgetLabel"]',
+}
+
+
+def asset(path: Path) -> str:
+    """A style sheet or script of ours, in which `$main` and the like stand for the selectors above."""
+    return Template(path.read_text(encoding="utf-8")).substitute(SELECTORS)
+
+
+@st.fragment(run_every=24 * 3600)
+def rerun_on_reconnection() -> None:
+    """Only a page with a timer reruns when it reconnects, so that a new session reads its address."""

@@ -1,0 +1,42 @@
+"""What the shell knows of a page."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from pages.jobs.queue import Task
+from pages.kit.settings import Setting, Values
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """Settings that several lessons share: what is set on one holds on the next."""
+
+    settings: tuple[Setting[Any], ...]
+    draw_panel: Callable[[Collection[Setting[Any]]], None]
+    """Draws them in the sidebar, except the given ones, which the page draws itself."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    label: str
+    question: str
+    topic: Topic | None = None
+    settings: tuple[Setting[Any], ...] = ()
+    """Those that belong to this page alone."""
+    prepare: Callable[[Values], list[Task[Any]]] = lambda values: []
+    """Fills the caches that the first screen needs, and returns the page's tasks.
+
+    It imports the view when called: the catalog loads before the first paint, and views load slowly.
+    """
+    gist: str = ""
+    """One line of Markdown, for Home's map."""
+
+    @property
+    def script(self) -> str:
+        return "app.py" if self.name == "home" else f"pages/{self.name}.py"
+
+    @property
+    def route(self) -> str:
+        return "" if self.name == "home" else self.name

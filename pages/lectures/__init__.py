@@ -1,1 +1,0 @@
-"""Lecture plans: the data files, and their reader."""

@@ -1,0 +1,1 @@
+"""One folder a page, holding all that belongs to that page alone."""

@@ -1,0 +1,26 @@
+"""The Bounds page."""
+
+from typing import Any
+
+from pages.jobs.queue import Task
+from pages.kit.continuous.topic import CONTINUOUS
+from pages.kit.lesson import Lesson
+from pages.kit.settings import Values
+from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    from pages.lessons.bounds import view
+
+    return view.prepare(values)
+
+
+LESSON = Lesson(
+    "bounds",
+    "Bounds",
+    "What does the theorem promise?",
+    topic=CONTINUOUS,
+    settings=(BOUND_VIEW, WIDTH_POWER, DT_POWER, SAMPLES_POWER),
+    prepare=prepare,
+    gist="Three terms cap its loss. *Theorem 3.2*",
+)

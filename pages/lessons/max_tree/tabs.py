@@ -1,0 +1,50 @@
+"""The max tree page's tabs."""
+
+import streamlit as st
+
+from pages.kit import figures, layout
+from pages.kit.continuous import sea
+from pages.kit.continuous import settings as shared
+from pages.kit.settings import Values
+from pages.kit.text import number
+from pages.lessons.max_tree import view
+
+LEVELS, NETWORK, FORMS = "Level by level", "The finished network", "Literal and compact"
+
+
+def draw(values: Values) -> None:
+    problem, *_ = leaves = view.draw_of(values)
+    with layout.details(*((NETWORK, LEVELS) if problem.state_dim == 2 else (LEVELS, NETWORK)), FORMS) as tab:
+        if tab == LEVELS:
+            st.table(view.level_table(leaves))
+            st.markdown(
+                "Each cell sets the first node of level k, as measured, beside what Prop. 3.6 proves for it. "
+                "The error is to the best of that node's rewards, whose Barron norms are $B_a$. The errors' "
+                "bound grows fivefold with each level, although a max is never further off than its worst "
+                "input."
+            )
+            st.latex(
+                r"\text{width}\le 6^k m,\qquad \text{path norm}\le \left(\tfrac72\right)^k\sum_a 12B_a,\qquad"
+                r"\text{error}\le 5^k\sum_a\frac{16B_a^2}{m}"
+            )
+        elif tab == NETWORK:
+            figure, distance = view.network_figure(leaves)
+            if problem.state_dim == 2:
+                sea.draw_maps(view.maps(leaves, shared.boat_start(values)))
+            else:
+                figures.draw(figure)
+            st.latex(
+                r"f(s,a)=\text{leaf}_a(s)+κ\,\text{tree}(s),\qquad κ=\frac{γ}{1-γ}="
+                rf"\text{{{number(problem.kappa)}}}"
+            )
+            st.markdown(
+                f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative "
+                "root mean square). Nothing was trained: the proof only needs some good network to exist. "
+                "Training usually reaches a lower Bellman loss, with far fewer neurons."
+            )
+        else:
+            st.markdown(
+                "The proof adds networks (Lemma 4.1), deepens them (4.2) and passes them through a ReLU "
+                "(4.3). A match copies each input three times, so every level is six times as wide as the "
+                "last. " + view.two_forms(leaves)
+            )

@@ -1,0 +1,26 @@
+"""The Rates page."""
+
+from typing import Any
+
+from pages.jobs.queue import Task
+from pages.kit.continuous.topic import CONTINUOUS
+from pages.kit.lesson import Lesson
+from pages.kit.settings import Values
+from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    from pages.lessons.rates import view
+
+    return view.prepare(values)
+
+
+LESSON = Lesson(
+    "rates",
+    "Rates",
+    "Do the rates hold?",
+    topic=CONTINUOUS,
+    settings=(SWEEP, SWEEP_TRAINED, SWEEP_SEEDS),
+    prepare=prepare,
+    gist="How fast each term falls. *Remark 3.5*",
+)

@@ -1,0 +1,14 @@
+"""The settings of the Regret page."""
+
+from core.episodic.learners import LEARNERS as ALL_LEARNERS
+from pages.kit.settings import Choice, Choices
+
+REGRET_VIEW = Choice(
+    "regret_view",
+    "View",
+    "curves",
+    {"curves": "Over time", "scaling": "Against d and S", "gaps": "Worst case and √T"},
+)
+LEARNERS = Choices(
+    "learners", "Learners", tuple(ALL_LEARNERS), {name: entry.label for name, entry in ALL_LEARNERS.items()}
+)

@@ -1,0 +1,47 @@
+"""The Training page's first screen: the run as it goes, and then any step of it."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.continuous.training import Run
+from pages.kit import controls, figures, jobs, layout, session
+from pages.kit.continuous import sea
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import SEED
+from pages.kit.player import Player
+from pages.lessons.training import view
+from pages.lessons.training.settings import TRAINING_STEP
+
+HEIGHT = 355
+
+
+def draw(progress: jobs.Progress[Run]) -> None:
+    run, values = progress.result, session.values()
+    problem, player, point = shared.problem(values), None, run.history[-1] if run else None
+    if run and not progress.active:
+        player = Player(TRAINING_STEP, [point.step for point in run.history])
+        point = view.checkpoint_at(run, player.position)
+    if problem.state_dim == 2:
+        *seas, losses = st.columns(3)
+        for column, (name, figure) in zip(
+            seas, view.maps(problem, point, shared.boat_start(values)).items(), strict=True
+        ):
+            with column:
+                sea.draw_map(figure, name, main=True, height=HEIGHT)
+    else:
+        curves, losses = st.columns([2, 1])
+        with curves:
+            figures.draw(view.values_figure(problem, point), main="network and Q*", height=HEIGHT)
+    with losses:
+        figures.draw(view.loss_figure(run, point), main="loss", height=HEIGHT)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="transport"):
+        if player:
+            player.scrubber(bare=True)
+            player.play_button("Replay")
+        jobs.status(progress, run.progress if run else 0.0, "Training")
+        if not progress.active:
+            new_seed = partial(session.put, SEED, (values[SEED] + 1) % len(SEED.stops))
+            controls.button("New seed", new_seed, key="new seed")
+    layout.takeaway(view.takeaway(run, point))

@@ -1,0 +1,58 @@
+"""The Training page's tabs."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.continuous.proof.bounds import lambda_min
+from core.continuous.training import Run
+from pages.kit import figures
+from pages.kit.text import number
+from pages.lessons.training import details, files
+
+TITLES = ("The network", "Loss and steering", "The penalty", "Take it away")
+
+
+def draw(tab: str, run: Run) -> None:
+    if tab == "The network":
+        st.markdown(details.size_note(run))
+        figures.draw(details.diagram(run), height=150)
+        names = run.problem.names
+        action = st.selectbox(
+            "What each block adds, for action", range(len(names)), format_func=names.__getitem__
+        )
+        figures.draw(details.blocks_figure(run, action), height=330)
+        st.markdown(details.method_note(run))
+    elif tab == "Loss and steering":
+        *charts, returns = details.steering(run)
+        st.markdown(
+            "The loss asks for the right *values*. Steering needs only the right *order* of the actions, and "
+            "where two are nearly tied, a tiny error swaps them."
+        )
+        for column, figure in zip(st.columns(2), charts, strict=True):
+            with column:
+                figures.draw(figure, height=300)
+        st.markdown(returns)
+    elif tab == "The penalty":
+        st.latex(
+            r"\frac1{2n}\sum_{i=1}^n\Big(f(s_i,a_i)-r_i-γ\max_{a}f(s_i',a)\Big)^2"
+            r"+\frac{λ}{\sqrt n}\,P^2\ln4(P+1)"
+        )
+        st.markdown(
+            "Training lowers this sum of the Bellman loss and a penalty on the weighted path norm $P$. The "
+            f"theorem is about its exact minimiser at λ ≥ {number(lambda_min(run.problem))}; this run has "
+            f"λ = {number(run.settings.penalty)}. Move λ to λ_min, and see what is left of the network."
+        )
+        figures.draw(details.path_norm_figure(run), height=300)
+    else:
+        with st.container(horizontal=True):
+            offer = partial(st.download_button, on_click="ignore")
+            offer(
+                "Download the network", partial(files.network_file, run), "network.json", "application/json"
+            )
+            offer("Download the script", partial(files.script, run), "reproduce.py", "text/x-python")
+        st.markdown(
+            'Read the network with `ct.load_network("network.json")`. The script trains it again from '
+            "the same seed, to the end, and prints the numbers above."
+        )
+        st.code(files.script(run), height=320)

@@ -1,0 +1,1 @@
+"""Lecture plans, and stepping through one."""

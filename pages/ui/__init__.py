@@ -1,1 +1,0 @@
-"""Streamlit pieces that pages are assembled from."""

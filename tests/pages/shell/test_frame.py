@@ -1,0 +1,37 @@
+"""The frame that every page stands in."""
+
+from pages.kit.continuous.settings import DT
+from tests.driver import charts, settled, visit, widget
+
+
+def test_settings_follow_the_visitor_and_a_reload_restores_them():
+    app = visit("")
+    widget(app, "actions").set_value(5).run()
+    widget(app, "norm4").set_value(33.3).run()
+    widget(app, "width").set_value(64).run()
+    widget(app, "dt").set_value(0.02).run()
+    app.query_params.clear()
+    settled(app.switch_page("pages/effective_solution.py").run())
+    assert widget(app, "dt").value == 0.02
+    reloaded = visit("rewards?" + "&".join(f"{key}={text}" for key, text in app.query_params.items()))
+    assert [widget(reloaded, key).value for key in ("actions", "norm4", "width", "dt")] == [5, 33.3, 64, 0.02]
+
+
+def test_adam_brings_its_learning_rate_beside_the_step_size():
+    def labels(link):
+        return [slider.label for slider in visit(link).sidebar.select_slider]
+
+    assert labels("") == ["Width m", "Step size Δt"]
+    assert labels("?method=adam") == ["Width m", "Step size Δt", "Learning rate η"]
+
+
+def test_a_bad_link_draws_the_page_with_a_warning_until_a_setting_changes():
+    app = visit("effective_solution?dt=nan&gamma=0.5&width=1e99")
+    assert "dt must be" in app.warning[0].value and "using 128 instead" in app.warning[0].value
+    assert (app.query_params["gamma"], len(charts(app))) == ("0.5", 2)
+    assert not widget(app, "dt").set_value(0.2).run().warning
+
+
+def test_a_value_between_the_stops_is_kept():
+    assert 0.0123 not in DT.stops
+    assert widget(visit("effective_solution?dt=0.0123"), "dt").value == 0.0123
