@@ -18,7 +18,6 @@ SELECTORS = {
     "full_screen_frame": '[data-testid="stFullScreenFrame"]',
     "grid_download": 'button[aria-label="Download as CSV"]',
     "header": '[data-testid="stHeader"]',
-    "header_action_elements": '[data-testid="stHeaderActionElements"]',
     "horizontal_block": '[data-testid="stHorizontalBlock"]',
     "html": '[data-testid="stHtml"]',
     "main": '[data-testid="stMain"]',
