@@ -10,7 +10,9 @@ RUN apt-get update \
 # Hugging Face Spaces runs every container as user 1000.
 USER 1000
 ENV HOME=/home/lab
-ENV PATH=$HOME/venv/bin:$PATH PORT=8501
+ENV PATH=$HOME/venv/bin:$PATH PORT=8501 BELLMAN_LAB_STORE=$HOME/store/store.sqlite3
+# A new volume takes its owner from the folder that it is mounted on.
+RUN mkdir "$HOME/store"
 WORKDIR $HOME/app
 
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu

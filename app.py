@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages import shell
-from pages.kit import figures
+from pages.kit import figures, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.lesson import Lesson
 from pages.shell.catalog import EXPLORATION, MENU, PROOF
@@ -15,7 +15,7 @@ def route(heading: str, lessons: list[Lesson]) -> None:
         zip(st.columns(len(lessons), gap="xsmall"), lessons, strict=True), 1
     ):
         with column.container(border=True, height="stretch", key=f"landmark-{lesson.name}"):
-            st.page_link(lesson.script, label=f"{count} · {lesson.label}")
+            layout.page_link(lesson.script, f"{count} · {lesson.label}")
             st.caption(lesson.gist)
 
 
@@ -36,7 +36,7 @@ with shell.start("home") as values:
     from pages.lessons.home import view
 
     for column, (name, figure) in zip(
-        pictures.columns(2), view.pictures(shared.problem(values)).items(), strict=True
+        pictures.columns(2), view.pictures(shared.problem(values, least_actions=1)).items(), strict=True
     ):
         with column:
             figures.draw(figure, main=name, height=275)

@@ -13,11 +13,15 @@ x-replica: &replica
     BELLMAN_LAB_PLANS: /plans
   volumes:
     - ./plans:/plans:ro
+    - store:/home/lab/store
 
 # nginx looks the replicas up once, so it restarts when Compose replaces one.
 x-ready: &ready
   condition: service_healthy
   restart: true
+
+volumes:
+  store:
 
 services:
   app1: *replica

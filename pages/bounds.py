@@ -43,10 +43,11 @@ with shell.start("bounds") as values:
             figures.draw(view.tighter_figure(values, trained), main="tighter bounds")
             layout.takeaway(view.tighter_takeaway(values, trained))
 
-    st.caption(
-        "The zero network answers 0 everywhere and needs no training, so a bound above its loss is "
-        "*vacuous*: true, but no news. The constructed network is the proof's own."
-    )
+    if shown != "ladder":
+        st.caption(
+            "The zero network answers 0 everywhere and needs no training, so a bound above its loss is "
+            "*vacuous*: true, but no news. The constructed network is the proof's own."
+        )
     if shown == "ruler" and view.zero_loss(shared.problem(values)) > NEGLIGIBLE_LOSS:
         controls.button(
             "Move the sliders until it is not vacuous", lambda: session.replace(view.reaching(values))

@@ -3,29 +3,30 @@
 import streamlit as st
 
 from pages import shell
-from pages.kit import controls, figures, layout, session
+from pages.kit import controls, figures, layout
 from pages.kit.continuous import sea
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import DT
+from pages.kit.text import number
 from pages.lessons.effective_solution import tabs, view
 from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD
 
-
-def hold(what: str) -> None:
-    """The horizon to hold is the one on screen when the switch is thrown."""
-    session.put(HOLD, what)
-    if what == "horizon":
-        session.put(ANCHOR_DT, session.values()[DT])
-
-
 with shell.start("effective_solution", own=[DT]) as values:
     problem = view.shown_problem(values)
-    step, switch, note = layout.control_row(4, 4, 3)
-    with step:
-        controls.slider(DT)
+    step, switch, last = layout.control_row(4, 4, 3)
     with switch:
-        controls.choice(HOLD, store=hold)
-    note.markdown(view.horizon_note(problem, values[DT]))
+        controls.choice(HOLD)
+    if values[HOLD] == "gamma":
+        with step:
+            controls.slider(DT)
+        last.markdown(view.horizon_note(problem))
+    else:
+        steps, horizons = view.step_stops(values), view.horizon_stops(values)
+        with step:
+            controls.slider(DT, stops=list(steps), marks=steps)
+        with last:
+            label = f"Horizon (γ = {number(problem.gamma)})"
+            controls.slider(ANCHOR_DT, label=label, stops=list(horizons), marks=horizons)
 
     if problem.state_dim == 2:
         sea.draw_maps(view.maps(problem, shared.boat_start(values)), main=True)

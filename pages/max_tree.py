@@ -1,11 +1,28 @@
 """How can a ReLU network take a max?"""
 
+from collections.abc import Mapping
+from typing import Any
+
 import streamlit as st
 
 from pages import shell
-from pages.kit import controls, figures, layout
+from pages.kit import controls, figures, layout, session
 from pages.kit.continuous.settings import LEAF_WIDTH
+from pages.kit.settings import Number
 from pages.lessons.max_tree import tabs, view
+from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
+
+
+def choose(selection: Mapping[str, Any]) -> tuple[float, int]:
+    choices: tuple[tuple[str, str, Number[Any]], ...] = (
+        ("scrubbed", "state", TREE_STATE),
+        ("chosen", "match", TREE_MATCH),
+    )
+    for name, field, setting in choices:
+        for point in selection[name]:
+            session.put(setting, setting.read(str(point[field]))[0])
+    return view.choice(session.values())
+
 
 with shell.start("max_tree") as values:
     leaves = view.draw_of(values)
@@ -14,11 +31,11 @@ with shell.start("max_tree") as values:
         controls.slider(LEAF_WIDTH)
     hint.markdown("Each leaf is m ReLUs that mimic one action's reward. Click a match to open it.")
 
-    figures.draw(view.tree_figure(values), main="max tree", height=400)
-    layout.takeaway(view.takeaway(leaves))
-
-    st.caption(
-        "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, "
-        "and the shaded ReLUs lift it to their max (Eq. 10). A leaf without a rival has a bye."
+    began, wiring = controls.wire_chart(
+        "tree", view.choice(values), choose, shape=(leaves[0].names, leaves[0].state_dim)
     )
+    figures.draw(view.tree_figure(leaves, *began), height=400, **wiring)
+    figures.offer("max tree", view.tree_figure(leaves, *view.choice(values)))
+    layout.takeaway(view.takeaway(leaves))
+    st.caption(view.caption(leaves[0]))
     tabs.draw(values)

@@ -15,6 +15,7 @@ from pages.lessons.optimism.words import NOTES
 
 def draw_rival(progress: jobs.Progress[LinearRun]) -> None:
     if progress.result and run.result:
+        st.markdown(ellipses.rival_note(run.result, progress.result))
         figures.draw(ellipses.linear_regret_figure(run.result, progress.result), height=320)
     jobs.status(progress)
 
@@ -47,9 +48,6 @@ with shell.start("optimism", own=[SEEDS]) as values:
             st.latex(note.formula)
             st.markdown(note.statement)
         elif tab == "Without optimism":
-            st.markdown(
-                "A learner that plays the ellipses' centres settles on the first action that pays at all."
-            )
             jobs.watch("rival", view.linear_task(values, optimistic=False), draw_rival)
         elif isinstance(run.result, Trace):
             st.dataframe(on_the_lock.departures(run.result, values), hide_index=True)

@@ -1,14 +1,16 @@
 """Do the rates hold?"""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from core import Refusal
 from core.continuous.proof.sweeps import AXES, Sweep, needs_waves
 from pages import shell
-from pages.jobs.budget import check_budget
 from pages.kit import controls, errors, figures, jobs, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import LEAF_WIDTH
-from pages.lessons.rates import view
+from pages.lessons.rates import view, words
 from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
 
 
@@ -17,7 +19,7 @@ def draw(progress: jobs.Progress[Sweep]) -> None:
     figures.draw(view.sweep_figure(sweep, trained=trained), main=f"loss against {view.TITLES[axis]}")
     jobs.status(progress, sweep.progress, "Measuring")
     if not progress.active:
-        layout.takeaway(view.takeaway(sweep))
+        layout.takeaway(words.takeaway(sweep))
 
 
 with shell.start("rates") as values:
@@ -29,19 +31,20 @@ with shell.start("rates") as values:
         with training:
             controls.toggle(SWEEP_TRAINED)
 
-    if view.trains(values):
-        with errors.shown():  # Too much training is refused, and the untrained lines still draw.
-            check_budget(view.task(values, trained=True).cost)
-            trained = True
-    sweep = jobs.watch("sweep", view.task(values, trained=trained), draw)
+    task = None
+    with errors.shown():
+        task, trained = view.task(values, trained=view.trains(values)), view.trains(values)
+    if task is None and AXES[axis].lines and view.trains(values):
+        with suppress(Refusal):  # Too much training was refused, and the untrained lines may still draw.
+            task = view.task(values, trained=False)
+    ended = None
+    if task and not (progress := jobs.watch("sweep", task, draw)).active:
+        ended = progress.result
 
-    waves = needs_waves(shared.problem(values), axis)
-    st.caption(
-        "Points are means over seeds, and a band holds the middle 80% of them. Thick lines are least-squares "
-        "fits, and dashed ones have the theory's slope."
-        + (" Your rewards fix this setting, so this sweep uses waves in their place." if waves else "")
-    )
-    st.markdown(view.LESSONS[axis])
+    if ended:
+        waves = " Your rewards fix this setting, so this sweep uses waves in their place."
+        st.caption(words.caption(ended) + waves * needs_waves(shared.problem(values), axis))
+    st.markdown(f"**In theory.** {words.THEORY[axis]} {words.observed(ended) if ended else ''}")
     leaves, seeds = st.columns(2, gap="medium")
     if axis not in ("width", "learning_rate"):
         with leaves:
@@ -49,8 +52,8 @@ with shell.start("rates") as values:
     if view.trains(values):
         with seeds:
             controls.slider(SWEEP_SEEDS)
-    if sweep.result and not sweep.active:
-        st.table(view.slope_table(sweep.result))
+    if ended and ended.progress == 1:
+        st.table(view.slope_table(ended))
     st.markdown(
         "The *Bellman loss* is half the mean square of $f(s,a)-r(s,a)-γ\\max f(s',·)$, and the *effective "
         "loss* is the same with $s'=s$. The theorem's rates belong to the network that its proof constructs. "

@@ -33,5 +33,5 @@ with shell.start("regret", own=[EPISODES]) as values:
         )
 
     run = stage.show_run("regret", view.task(values), lambda study: view.SCENES[shown](study, values))
-    st.caption(view.CAPTIONS[shown])
+    st.caption(view.caption(values))
     tabs.draw(run.result)

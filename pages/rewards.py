@@ -14,9 +14,8 @@ from pages.lessons.rewards import editor, view
 from pages.lessons.rewards.settings import ACTION
 
 with shell.start("rewards", own=[TABLE]) as values:
-    problem, action = shared.problem(values), view.chosen_action(values)
+    problem, action = shared.problem(values, least_actions=1), view.chosen_action(values)
     own = values[SCENARIO] == "table"
-    # Someone who has asked for their own rewards, and has none yet, meets the editor first.
     above = st.container()
     picker, norm, leaves = layout.control_row(2, 4, 4)
     picker.selectbox(
@@ -46,7 +45,7 @@ with shell.start("rewards", own=[TABLE]) as values:
     )
 
     if own:
-        with st.container() if values[TABLE] else above:
+        with above if editor.comes_first() else st.container():
             editor.draw()
     with layout.details("The error against m", "The neurons, added up") as tab:
         if tab == "The error against m":

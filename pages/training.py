@@ -9,6 +9,7 @@ from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import DT, LEARNING_RATE, PENALTY, WIDTH
 from pages.kit.continuous.training import training_task
 from pages.lessons.training import screen, tabs, view
+from pages.lessons.training.settings import TRAINING_STEP
 
 with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
     sliders = shared.training_sliders(values)
@@ -23,6 +24,6 @@ with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
     st.caption(view.caption(shared.problem(values)))
     with layout.details(*tabs.TITLES) as tab:
         if ended.result and not ended.active:
-            tabs.draw(tab, ended.result)
+            tabs.draw(tab, view.run_until(ended.result, values[TRAINING_STEP]))
         else:
             st.markdown("This appears when training ends.")

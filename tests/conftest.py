@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,3 +31,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_store(tmp_path_factory):
+    """The servers that tests start inherit it too."""
+    os.environ["BELLMAN_LAB_STORE"] = str(tmp_path_factory.mktemp("store") / "store.sqlite3")

@@ -9,7 +9,7 @@ from core.cost import Cost
 from pages.kit.text import number
 
 
-def _from_environment(name: str, default: float) -> float:
+def host_number(name: str, default: float) -> float:
     text = os.environ.get(name, default)
     try:
         return check_real(name, float(text), 0, ends="()")
@@ -24,17 +24,21 @@ class Budget:
 
     @classmethod
     def of_host(cls) -> "Budget":
-        return cls(
-            _from_environment("BELLMAN_LAB_MAX_SECONDS", 60), _from_environment("BELLMAN_LAB_MAX_MB", 1000)
-        )
+        return cls(host_number("BELLMAN_LAB_MAX_SECONDS", 60), host_number("BELLMAN_LAB_MAX_MB", 1000))
+
+    def share(self, cost: Cost) -> float:
+        """Above 1, the cost is past the budget."""
+        return max(cost.seconds / self.seconds, cost.megabytes / self.megabytes)
+
+    def excess(self, cost: Cost) -> str:
+        need, limit, unit = cost.seconds, self.seconds, "s"
+        if cost.megabytes > self.megabytes:
+            need, limit, unit = cost.megabytes, self.megabytes, "MB"
+        return f"This would take about {number(need)} {unit}, and this server allows {number(limit)} {unit}."
 
 
 def check_budget(cost: Cost) -> None:
     """Refuse work that is estimated to exceed the budget, naming the setting to lower."""
     budget = Budget.of_host()
-    for need, limit, unit in ((cost.megabytes, budget.megabytes, "MB"), (cost.seconds, budget.seconds, "s")):
-        if need > limit:
-            raise Refusal(
-                f"This would take about {number(need)} {unit}, and this server allows "
-                f"{number(limit)} {unit}. Lower {cost.lower}."
-            )
+    if budget.share(cost) > 1:
+        raise Refusal(f"{budget.excess(cost)} Lower {cost.lower}.")

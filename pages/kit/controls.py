@@ -1,6 +1,6 @@
 """Widgets for settings. Each shows the stored value, and stores a change before the page reruns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, Literal, TypeVar, cast
@@ -30,14 +30,40 @@ def wire(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
 
     @errors.shown()
     def changed() -> None:
-        shown[name] = version, st.session_state[key]
-        store(st.session_state[key])
+        # Streamlit may call this for a widget whose state a page switch has already dropped.
+        if key in st.session_state:
+            shown[name] = version, st.session_state[key]
+            store(st.session_state[key])
 
     return {"key": key, "on_change": changed}
 
 
-def _wired(setting: Setting[T], value: T, store: Callable[[T], None] | None = None) -> dict[str, Any]:
-    return wire(setting.key, value, store or partial(session.put, setting)) | {"help": setting.help or None}
+def wire_chart(
+    name: str, value: T, store: Callable[[Mapping[str, Any]], T], *, shape: Hashable = None
+) -> tuple[T, dict[str, Any]]:
+    """As `wire`, for a chart whose selection `store` turns into settings, returning their new value.
+
+    Also returns the value at which the chart began. Its spec must start from that, since a new spec would
+    redraw it under the visitor's hand. It begins afresh, and forgets its last click, when anything else
+    changes the value or `shape`, which is the rest of what its spec depends on.
+    """
+    charts: dict[str, tuple[int, T, tuple[Hashable, T]]] = st.session_state.setdefault("charts shown", {})
+    now = (session.store().visit, session.values()[session.PRESENT], shape), value
+    version, first, before = charts.get(name, (0, value, now))
+    if before != now:
+        version, first = version + 1, value
+    charts[name], key = (version, first, now), f"chart:{name}:{version}"
+
+    @errors.shown()
+    def selected() -> None:
+        if key in st.session_state:
+            charts[name] = version, first, (now[0], store(st.session_state[key]["selection"]))
+
+    return first, {"key": key, "on_select": selected}
+
+
+def _wired(setting: Setting[T], value: T) -> dict[str, Any]:
+    return wire(setting.key, value, partial(session.put, setting)) | {"help": setting.help or None}
 
 
 def slider(
@@ -53,6 +79,10 @@ def slider(
 
     `marks` adds named stops, `value` is shown in place of the stored one, and a bare slider has no label.
     """
+    if setting in (derived := session.store().derived):
+        note = "This page works it out from its other settings."
+        st.text_input(setting.label, setting.describe(derived[setting]), disabled=True, help=note)
+        return cast(N, derived[setting])
     stops = stops or setting.stops
     names: Mapping[N, str] = marks or {}
     value = min(max(session.values()[setting] if value is None else value, stops[0]), stops[-1])
@@ -83,11 +113,10 @@ def choice(
     setting: Choice,
     *,
     look: Literal["buttons", "bare", "list"] = "buttons",
-    store: Callable[[str], None] | None = None,
 ) -> str:
-    """Bare buttons go without a label. `store` replaces the plain storing of a change."""
+    """Bare buttons go without a label."""
     value = session.values()[setting]
-    options, wiring = list(setting.options), _wired(setting, value, store)
+    options, wiring = list(setting.options), _wired(setting, value)
     label_of = setting.options.__getitem__
     if look == "bare":
         wiring["label_visibility"] = "collapsed"

@@ -7,10 +7,17 @@ from contextlib import contextmanager
 import streamlit as st
 
 from core import Refusal
+from pages.kit import session
+from pages.kit.settings import Mendable
 from pages.kit.text import plain
 
 LOG = logging.getLogger(__name__)
 OUR_FAULT = "Something went wrong on our side, and has been logged. Your settings are kept."
+
+
+def _mend(refusal: Mendable) -> None:
+    for setting, value in refusal.changes.items():
+        session.put(setting, value)
 
 
 @contextmanager
@@ -20,6 +27,8 @@ def shown() -> Iterator[None]:
         yield
     except Refusal as refusal:
         st.error(plain(str(refusal)))
+        if isinstance(refusal, Mendable):
+            st.button(plain(refusal.cure), type="primary", on_click=_mend, args=(refusal,))
     except Exception:
         LOG.exception("A page failed")
         st.error(OUR_FAULT)

@@ -18,9 +18,13 @@ def main_figures() -> dict[str, Figure]:
     return shown
 
 
+def offer(name: str, figure: Figure) -> None:
+    main_figures()[name] = figure
+
+
 def draw(figure: Figure, *, main: str | None = None, height: int = MAIN_HEIGHT, **options: Any) -> None:
     """Draw across the container's width. `main` names a main figure, as its downloads will be named."""
     if main:
-        main_figures()[main] = figure
+        offer(main, figure)
     spec = styled(figure.spec, projector=session.values()[PRESENT])
     st.vega_lite_chart(spec={**spec, "datasets": figure.datasets}, width="stretch", height=height, **options)

@@ -5,6 +5,7 @@ from string import Template
 
 import streamlit as st
 from streamlit.elements.lib.mutable_popover_container import PopoverContainer
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Popover = PopoverContainer
 
@@ -46,3 +47,15 @@ def asset(path: Path) -> str:
 @st.fragment(run_every=24 * 3600)
 def rerun_on_reconnection() -> None:
     """Only a page with a timer reruns when it reconnects, so that a new session reads its address."""
+
+
+def came_by_history() -> bool:
+    """Whether Back or Forward caused this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
+def browser_address() -> str:
+    """Without its query. `st.context.url` cuts a base path short if that ends in a page's name."""
+    context = get_script_run_ctx()
+    return context.context_info.url if context and context.context_info else ""

@@ -105,19 +105,30 @@ def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Prog
     return first
 
 
-def _stop(progress: Progress[Any]) -> None:
+def _stop(progress: Progress[T], then: Callable[[T | None], None]) -> None:
+    then(progress.result)
     visitor = _visitor()
     QUEUE.leave(visitor.identity, progress.kind)
     visitor.stopped[progress.kind] = Progress(progress.kind, progress.task, "stopped", progress.result)
 
 
-def _restart(kind: str) -> None:
+def _restart(kind: str, then: Callable[[None], None]) -> None:
+    then(None)
     _visitor().stopped.pop(kind, None)
     _visitor().jobs.pop(kind, None)
 
 
-def status(progress: Progress[Any], fraction: float = 0.0, text: str = "Computing") -> None:
-    """One row: the place in the queue or a bar with Stop, then nothing, or why it ended and Run again."""
+def status(
+    progress: Progress[T],
+    fraction: float = 0.0,
+    text: str = "Computing",
+    *,
+    then: Callable[[T | None], None] = lambda result: None,
+) -> None:
+    """One row: the place in the queue or a bar with Stop, then nothing, or why it ended and Run again.
+
+    Stop calls `then` with the result so far, and Run again with None.
+    """
     if progress.state == "done":
         return
     with st.container(
@@ -126,13 +137,13 @@ def status(progress: Progress[Any], fraction: float = 0.0, text: str = "Computin
         if progress.active:
             label = f"Number {progress.ahead} in the queue" if progress.queued else text
             st.progress(min(max(fraction, 0.0), 1.0), text=label)
-            controls.button("Stop", partial(_stop, progress), key=f"stop:{progress.kind}")
+            controls.button("Stop", partial(_stop, progress, then), key=f"stop:{progress.kind}")
             return
         if progress.state == "failed":
             st.error(plain(str(progress.refusal)) if progress.refusal else errors.OUR_FAULT)
         else:
             st.markdown("Stopped.")
-        controls.button("Run again", partial(_restart, progress.kind), key=f"again:{progress.kind}")
+        controls.button("Run again", partial(_restart, progress.kind, then), key=f"again:{progress.kind}")
 
 
 def begin_page() -> None:

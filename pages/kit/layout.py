@@ -7,6 +7,12 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.kit import session
+
+APP_FOLDER = Path(__file__).parents[2]
+VIA_MENU = "menu"
+"""Marks a link whose settings are a copy of the session's, which may since have moved on."""
+
 
 def control_row(*widths: float) -> Sequence[DeltaGenerator]:
     """Columns for the page's own controls, above its main chart."""
@@ -27,7 +33,7 @@ def details(*titles: str) -> Iterator[str]:
         yield titles[shown]
 
 
-def page_link(route: str, label: str) -> None:
-    """A link to another lesson, if the app has it."""
-    if (Path(__file__).parents[1] / f"{route}.py").exists():
-        st.page_link(f"pages/{route}.py", label=label)
+def page_link(script: str, label: str) -> None:
+    """A link to a page, if the app has it, that carries the settings into a new tab too."""
+    if (APP_FOLDER / script).exists():
+        st.page_link(script, label=label, query_params={**session.store().query, VIA_MENU: "1"})

@@ -1,6 +1,6 @@
 """What the shell knows of a page."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ class Topic:
     settings: tuple[Setting[Any], ...]
     draw_panel: Callable[[Collection[Setting[Any]]], None]
     """Draws them in the sidebar, except the given ones, which the page draws itself."""
+    in_use: Callable[[Values], Mapping[Setting[Any], Any]]
+    """The ones that count at these values, for a picture's caption. Raises a Refusal if they cannot be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,8 @@ class Lesson:
 
     It imports the view when called: the catalog loads before the first paint, and views load slowly.
     """
+    derived: Callable[[Values], Mapping[Setting[Any], Any]] = lambda values: {}
+    """The shared settings that this page works out for itself, at these values."""
     gist: str = ""
     """One line of Markdown, for Home's map."""
 

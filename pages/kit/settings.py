@@ -2,11 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar, cast
 
-from pages.kit.text import number
+from core import Refusal
+from pages.kit.text import listed, number
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
@@ -31,6 +32,10 @@ class Setting(ABC, Generic[T]):
 
     def write(self, value: T) -> str:
         return str(value)
+
+    def describe(self, value: T) -> str:
+        """As its control shows it."""
+        return self.write(value)
 
 
 def _read_number(text: str, low: float, high: float, default: float) -> tuple[float, str | None]:
@@ -67,6 +72,9 @@ class Number(Setting[N]):
     def write(self, value: N) -> str:
         return _write_number(value)
 
+    def describe(self, value: N) -> str:
+        return self.show(value)
+
 
 @dataclass(frozen=True, eq=False)
 class Numbers(Setting[tuple[float, ...]]):
@@ -88,6 +96,9 @@ class Numbers(Setting[tuple[float, ...]]):
     def write(self, value: tuple[float, ...]) -> str:
         return ",".join(map(_write_number, value))
 
+    def describe(self, value: tuple[float, ...]) -> str:
+        return listed(value)
+
     def resized(self, value: tuple[float, ...], count: int) -> tuple[float, ...]:
         """Cut `value`, or extend it by repeating the default."""
         return (value + (self.default * count)[len(value) :])[:count]
@@ -103,6 +114,9 @@ class Choice(Setting[str]):
         if text in self.options:
             return text, None
         return self.default, f"must be one of {', '.join(self.options)}"
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +143,9 @@ class Flag(Setting[bool]):
     def write(self, value: bool) -> str:
         return str(int(value))
 
+    def describe(self, value: bool) -> str:
+        return "on" if value else "off"
+
 
 @dataclass(frozen=True, eq=False)
 class Name(Setting[str]):
@@ -151,6 +168,23 @@ class Values:
 
     def having(self, setting: Setting[T], value: T) -> "Values":
         return Values({**self.changed, setting: value})
+
+    def taking(self, settings: Iterable[Setting[Any]], source: "Values | None" = None) -> "Values":
+        """With these settings as in `source`, or else at their defaults."""
+        return Values({**self.changed, **{setting: (source or Values())[setting] for setting in settings}})
+
+
+class Mendable(Refusal):
+    """A refusal that these changes would cure. The page offers a button that makes them."""
+
+    def __init__(self, message: str, changes: Mapping[Setting[Any], Any]) -> None:
+        super().__init__(message)
+        self.changes = changes
+
+    @property
+    def cure(self) -> str:
+        parts = (f"{setting.label} to {setting.describe(value)}" for setting, value in self.changes.items())
+        return f"Set {' and '.join(parts)}"
 
 
 def log_stops(low: float, high: float, leads: tuple[float, ...] = (1, 2, 5)) -> tuple[float, ...]:

@@ -1,6 +1,7 @@
 """Numbers and users' words, ready to print."""
 
 import re
+from collections.abc import Iterable
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 WORD_JOINER = "\u2060"
@@ -30,3 +31,9 @@ def percent(share: float) -> str:
     if 0.995 <= share < 1:
         return f"{min(100 * share, 99.9):.1f}%"
     return f"{number(100 * share, 2)}%" if abs(share) < 1 else f"{100 * share:,.0f}%"
+
+
+def listed(values: Iterable[float]) -> str:
+    """With semicolons if any number has a comma of its own."""
+    texts = [number(value) for value in values]
+    return ("; " if any("," in text for text in texts) else ", ").join(texts)

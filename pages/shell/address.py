@@ -1,35 +1,56 @@
-"""The address bar mirrors the settings, and restores them after a reload or a server restart."""
+"""The address bar mirrors the settings, and restores them after a reload or a server restart.
 
-import time
-from dataclasses import dataclass, field
+The session is newer than any address that the browser sends, unless the visitor has just followed a link.
+"""
 
 import streamlit as st
 
-from pages.kit import session
+from pages.kit import internals, layout, session
 from pages.kit.lesson import Lesson
+from pages.kit.session import PRESENT
+from pages.kit.settings import Values
 from pages.shell import links
+from pages.teaching import clicker
+from pages.teaching.settings import PLACE, TEACHING
 
-# For a moment after a write, the browser may still send the address that it had before.
-SETTLING_SECONDS = 2.0
+
+def _after_back(now: Values, then: Values) -> Values:
+    """Back and Forward keep the settings, but do enter and leave a lecture."""
+    if then[TEACHING]:
+        return then
+    return now.taking((*PLACE, PRESENT) if now[TEACHING] else PLACE, then)
 
 
-@dataclass
-class _Written:
-    page: Lesson | None = None
-    query: dict[str, str] = field(default_factory=dict)
-    at: float = 0.0
+def _read(page: Lesson, query: dict[str, str]) -> tuple[Values, tuple[str, ...]]:
+    store = session.store()
+    if pressed := clicker.pressed(query):
+        return pressed, ()
+    if store.page and internals.came_by_history() and clicker.PRESS not in query:
+        return _after_back(store.values, links.decode(query)[0]), ()
+    if page.name == store.page:
+        return store.values, store.faults
+    if store.page and (store.unsaved or not query or layout.VIA_MENU in query):
+        return store.values, ()
+    values, faults = links.decode(query)
+    return values, tuple(faults)
 
 
 def sync(page: Lesson) -> None:
-    """Take the settings from the address if the visitor has come by a link, then write them all out."""
-    store, query = session.store(), st.query_params.to_dict()
-    last: _Written = st.session_state.setdefault("address", _Written())
-    went_back = query != last.query and time.monotonic() - last.at > SETTLING_SECONDS
-    if query and not store.unsaved and (page != last.page or went_back):
-        store.values, store.faults = links.decode(query)
-    elif page != last.page:
-        store.faults = []
-    last.page, last.query, store.unsaved = page, links.encode(store.values, page), False
-    if last.query != query:
-        st.query_params.from_dict(last.query)
-        last.at = time.monotonic()
+    """Take the settings from the address if they are newer, and then write them all out."""
+    before, query = session.store(), st.query_params.to_dict()
+    values, faults = _read(page, query)
+    values = clicker.arriving(page, values)
+    written = links.encode(values, page)
+    # A write that is still on its way to the browser would otherwise have the last word.
+    if written != query or written != before.query:
+        st.query_params.from_dict(written)
+    session.update(
+        values=values,
+        faults=faults,
+        unsaved=False,
+        page=page.name,
+        visit=before.visit + (page.name != before.page),
+        query=written,
+        press=query.get(clicker.PRESS, before.press),
+        derived=page.derived(values),
+    )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pages.kit.lesson import Lesson, Topic
+from pages.kit.session import PRESENT
 from pages.kit.settings import Setting
 from pages.lessons import (
     bellman_rank,
@@ -18,7 +19,7 @@ from pages.lessons import (
     rewards,
     training,
 )
-from pages.teaching import settings as teaching
+from pages.teaching.settings import PLACE
 
 PROOF, BEYOND, EXPLORATION, TEACH = GROUPS = "The proof", "Beyond the proof", "Exploration", "Teach"
 
@@ -48,5 +49,5 @@ def _settings_of(topic: Topic) -> tuple[Setting[Any], ...]:
 
 LINKED = {page: _settings_of(page.topic) if page.topic else page.settings for page in PAGES.values()}
 """The settings that a page's link always writes out: its topic's, and those of the topic's lessons."""
-ALL = (*dict.fromkeys(setting for linked in LINKED.values() for setting in linked), *teaching.SETTINGS)
+ALL = (*dict.fromkeys(setting for linked in LINKED.values() for setting in linked), PRESENT, *PLACE)
 BY_KEY = {setting.key: setting for setting in ALL}

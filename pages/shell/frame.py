@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from core import Refusal
-from pages.kit import controls, errors, figures, internals, jobs, session
+from pages.kit import controls, errors, figures, internals, jobs, layout, session
 from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
@@ -23,6 +23,10 @@ from pages.teaching import clicker
 
 LOOK = internals.asset(Path(__file__).with_name("look.css"))
 PROJECTOR = internals.asset(Path(__file__).with_name("projector.css"))
+SCRIPTS = "".join(
+    internals.asset(layout.APP_FOLDER / "pages" / name)
+    for name in ("shell/history.js", "teaching/clicker.js")
+)
 
 _frozen_modules = 0
 
@@ -59,16 +63,16 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     address.sync(page)
     values, faults = session.values(), [f"In this link, {fault}." for fault in session.store().faults]
     st.html(f"<style>{LOOK}{PROJECTOR if values[PRESENT] else ''}</style>")
+    st.html(f"<script>{SCRIPTS}</script>", unsafe_allow_javascript=True)
     internals.rerun_on_reconnection()
     place = None
     try:
-        place = clicker.current(page)
+        place = clicker.current()
     except Refusal as error:
         faults.append(str(error))
     if place:
         clicker.bar(place, menu.draw_flat)
-        if place.predicting(page):
-            clicker.ask(place)
+        if clicker.cover(place, page):
             st.stop()
     else:
         menu.draw(page)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from pages.kit.lesson import Lesson
+from pages.kit.session import PRESENT
 from pages.kit.settings import Values
 from pages.shell.catalog import ALL, BY_KEY, LINKED
+from pages.teaching.settings import LECTURE, TEACHING
 
 
 def decode(query: Mapping[str, str]) -> tuple[Values, list[str]]:
@@ -19,7 +21,10 @@ def decode(query: Mapping[str, str]) -> tuple[Values, list[str]]:
             changed[setting], fault = setting.read(text)
             if fault:
                 faults.append(f"{key} {fault}; using {setting.write(changed[setting]) or 'none'} instead")
-    return Values(changed), faults
+    values = Values(changed)
+    if TEACHING.key not in query:  # Lecture mode and a lecture's name are then enough to start it.
+        values = values.having(TEACHING, values[PRESENT] and bool(values[LECTURE]))
+    return values, faults
 
 
 def encode(values: Values, page: Lesson) -> dict[str, str]:
@@ -27,7 +32,9 @@ def encode(values: Values, page: Lesson) -> dict[str, str]:
     written = {
         setting.key: setting.write(values[setting])
         for setting in ALL
-        if setting in LINKED[page] or values[setting] != setting.default
+        if setting in LINKED[page]
+        or values[setting] != setting.default
+        or (setting is TEACHING and values[LECTURE])
     }
     return {key: text for key, text in written.items() if text}
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.kit import layout
 from pages.kit.lesson import Lesson
 from pages.kit.text import plain
 from pages.shell.catalog import HOME, MENU, PAGES
@@ -9,20 +10,22 @@ from pages.shell.catalog import HOME, MENU, PAGES
 
 def draw(page: Lesson) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="menu"):
-        st.page_link(HOME.script, label=HOME.label)
+        layout.page_link(HOME.script, HOME.label)
         for group, lessons in MENU.items():
             if not lessons:
                 continue
             label = f"**{group}: {page.label}**" if page in lessons else group
             # A key for each page, so that a list closes when one of its links is followed.
-            with st.popover(label, type="tertiary", key=f"menu:{page.name}:{group}"):
-                items = st.container(gap="xsmall")
+            with (
+                st.popover(label, type="tertiary", key=f"menu:{page.name}:{group}"),
+                st.container(gap="xsmall"),
+            ):
                 for lesson in lessons:
-                    items.page_link(lesson.script, label=f"**{lesson.label}** &ensp;{plain(lesson.question)}")
+                    layout.page_link(lesson.script, f"**{lesson.label}** &ensp;{plain(lesson.question)}")
 
 
 def draw_flat() -> None:
     """Every page in one row, for use inside another list."""
     with st.container(horizontal=True):
         for lesson in PAGES.values():
-            st.page_link(lesson.script, label=lesson.label)
+            layout.page_link(lesson.script, lesson.label)

@@ -1,44 +1,62 @@
 """The Share menu: the page's link, and its main figures as files."""
 
+from contextlib import suppress
 from functools import partial
 from urllib.parse import urljoin
 
 import streamlit as st
 
-from pages.kit import figures, session
-from pages.kit.continuous.settings import SCENARIO, TABLE
+from core import Refusal
+from pages.kit import figures, internals, session
+from pages.kit.continuous.settings import TABLE
 from pages.kit.lesson import Lesson
+from pages.kit.session import PRESENT
 from pages.kit.text import plain
 from pages.shell import links
+from pages.teaching.settings import PLACE, TEACHING
 
 
 def app_address(page: Lesson) -> str:
     """Where the visitor's browser finds the app, ending in a slash."""
-    here = (st.context.url or "").rstrip("/")
+    here = internals.browser_address().rstrip("/")
     return urljoin(here, ".") if page.route else f"{here}/"
+
+
+def caption(page: Lesson) -> str:
+    """The settings behind the page's pictures."""
+    values = session.values()
+    shared = {}
+    with suppress(Refusal):  # A view that needs no lock is drawn though the lock cannot exist.
+        shared = dict(page.topic.in_use(values)) if page.topic else {}
+    shown = {**shared, **{setting: values[setting] for setting in page.settings}, **session.store().derived}
+    parts = (f"{setting.label}: {setting.describe(value)}" for setting, value in shown.items())
+    return f"Bellman Lab, {page.label}. " + " · ".join(part.replace(" ", "\u00a0") for part in parts)
 
 
 def draw(page: Lesson) -> None:
     from pages.kit import exports  # It needs pandas, which must not delay the first paint.
 
     values = session.values()
-    st.caption("This link restores every setting. Copy it with the button at its right.")
+    if values[TEACHING]:
+        values = values.taking((*PLACE, PRESENT))
+    note = "This link restores every setting"
+    if (table := values[TABLE]) and not TABLE.fits_a_link(table):
+        note += ", and your table for as long as this server keeps it"
+    st.caption(f"{note}. Copy it with the button at its right.")
     st.code(app_address(page) + links.relative_link(values, page), language=None, width=420)
-    if values[SCENARIO] == "table" and values[TABLE] and not TABLE.write(values[TABLE]):
-        st.warning("Your table of rewards is too large for a link. Send its CSV file as well.")
-    formats = (
-        ("Data", "csv", "text/csv", exports.figure_csv),
-        ("Picture", "png", "image/png", exports.figure_png),
-        ("Drawing", "svg", "image/svg+xml", exports.figure_svg),
-    )
     for name, figure in figures.main_figures().items():
+        formats = (
+            ("Data", "csv", "text/csv", partial(exports.figure_csv, figure)),
+            ("Picture", "png", "image/png", partial(exports.figure_png, figure, caption(page))),
+            ("Drawing", "svg", "image/svg+xml", partial(exports.figure_svg, figure, caption(page))),
+        )
         stem = "-".join(name.replace("*", " star").lower().split())
         st.caption(f"Download {plain(name)}")
         with st.container(horizontal=True):
             for label, ending, mime, export in formats:
                 st.download_button(
                     f"{label} ({ending.upper()})",
-                    partial(export, figure),
+                    export,
                     f"{stem}.{ending}",
                     mime,
                     key=f"download:{stem}.{ending}",

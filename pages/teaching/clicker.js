@@ -1,15 +1,34 @@
-// A clicker sends PageDown and PageUp. Listening in the capture phase takes them before a
-// focused slider does, which Streamlit's own shortcuts cannot.
+// Each press counts from the screen last asked for, not from the one drawn, and asks by its address.
+// So presses made while a step draws all count, and the last request is the only one that matters.
 if (!window.bellmanLabClicker) {
   window.bellmanLabClicker = true;
-  window.addEventListener("keydown", (event) => {
-    const name = { PageDown: "next", PageUp: "previous" }[event.key];
-    const button = name && document.querySelector(".st-key-clicker-" + name + " button");
-    if (!button || event.ctrlKey || event.metaKey) return;
+  let asked = null;
+
+  const move = (event, by) => {
+    const drawn = document.querySelector("[data-lecture-screens]");
+    const from = asked ?? (drawn && JSON.parse(drawn.dataset.lectureScreens));
+    if (!from) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.repeat) return;
-    button.click();
-    document.querySelector('$main').scrollTo(0, 0);
+    const here = from.here + by;
+    if (event.repeat || !from.links[here]) return;
+    asked = { here, links: from.links };
+    history.replaceState({}, "", from.links[here] + Math.random().toString(36).slice(2));
+    window.dispatchEvent(new PopStateEvent("popstate"));
+    document.querySelector('$main')?.scrollTo(0, 0);
+  };
+
+  // A clicker sends PageDown and PageUp. The capture phase takes them before a focused slider does.
+  window.addEventListener("keydown", (event) => {
+    const by = { PageDown: 1, PageUp: -1 }[event.key];
+    if (by && !event.ctrlKey && !event.metaKey) move(event, by);
   }, true);
+  window.addEventListener("click", (event) => {
+    if (event.target.closest(".st-key-clicker-next button")) move(event, 1);
+    else if (event.target.closest(".st-key-clicker-previous button")) move(event, -1);
+    else if (event.target.closest("a, button")) asked = null;
+  }, true);
+  window.addEventListener("popstate", (event) => {
+    if (event.isTrusted) asked = null;
+  });
 }

@@ -1,87 +1,154 @@
-"""Stepping through a lecture: the bar that replaces the menu, and the screen that asks for a prediction."""
+"""Stepping through a lecture: the bar that replaces the menu, and the screens that replace a page."""
 
-from collections.abc import Callable
+import html
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from pages.kit import internals, session
+from core import Refusal
+from pages.kit import session
 from pages.kit.lesson import Lesson
-from pages.kit.session import PRESENT
+from pages.kit.settings import Values
 from pages.kit.text import plain
-from pages.shell.catalog import PAGES
+from pages.shell import links
 from pages.teaching import plans
 from pages.teaching.plans import Plan, Step
-from pages.teaching.settings import LECTURE, REVEALED, STEP
+from pages.teaching.settings import LECTURE, REVEALED, STEP, TEACHING
 
-KEYS = internals.asset(Path(__file__).with_name("clicker.js"))
-UPLOADED = "uploaded"
-"""The name of the plan that a visitor has uploaded, and its key in their session."""
+LECTURES_PAGE = "pages/lecture.py"
+PRESS = "press"
+"""In an address, it stands for the step's own settings. clicker.js gives it a new value at each press."""
 
 
 @dataclass(frozen=True)
 class Place:
+    """One screen of a lecture."""
+
     plan: Plan
     number: int
-    revealed: bool
+    revealed: bool = False
+
+    @classmethod
+    def of(cls, values: Values) -> "Place":
+        plan = plans.load(values[LECTURE])
+        number = min(values[STEP], len(plan.steps) + 1)
+        return cls(
+            plan, number, values[REVEALED] and number <= len(plan.steps) and plan.steps[number - 1].predict
+        )
+
+    @property
+    def ended(self) -> bool:
+        return self.number > len(self.plan.steps)
 
     @property
     def step(self) -> Step:
-        return self.plan.steps[self.number - 1]
+        """The closing screen stands on the last step's page."""
+        return self.plan.steps[self.number - 1 - self.ended]
 
     @property
     def asking(self) -> bool:
-        return self.step.predict and not self.revealed
+        return self.step.predict and not (self.revealed or self.ended)
 
-    def predicting(self, page: Lesson) -> bool:
-        return self.asking and page == self.step.page
+    @property
+    def values(self) -> Values:
+        return self.plan.values_at(self.number, revealed=self.revealed)
+
+    @property
+    def link(self) -> str:
+        query = {
+            LECTURE.key: self.plan.name,
+            STEP.key: self.number,
+            REVEALED.key: int(self.revealed),
+            PRESS: "",
+        }
+        return f"./{self.step.page.route}?{urlencode(query)}"
 
 
-def find_plan(name: str) -> Plan:
-    uploaded: Plan | None = st.session_state.get(UPLOADED)
-    return uploaded if name == UPLOADED and uploaded else plans.load(name)
+def screens(plan: Plan) -> list[Place]:
+    """A prediction takes two, and the last one closes the lecture."""
+    steps = [
+        Place(plan, number, revealed)
+        for number, step in enumerate(plan.steps, 1)
+        for revealed in (False, True)[: 1 + step.predict]
+    ]
+    return [*steps, Place(plan, len(plan.steps) + 1)]
 
 
-def current(page: Lesson) -> Place | None:
-    """Where the lecturer is, if a lecture is on."""
-    values = session.values()
-    if not (values[PRESENT] and values[LECTURE]) or page.name == "lecture":
+def pressed(query: Mapping[str, str]) -> Values | None:
+    """The settings of the screen that a new press asks for."""
+    if PRESS not in query or query[PRESS] == session.store().press:
         return None
-    plan = find_plan(values[LECTURE])
-    return Place(plan, min(values[STEP], len(plan.steps)), values[REVEALED])
+    asked = links.decode(query)[0].having(TEACHING, True)
+    try:
+        return Place.of(asked).values
+    except Refusal:  # The frame will say why.
+        return asked
 
 
-def go_to(plan: Plan, number: int, *, revealed: bool = False) -> None:
-    """Open a step at its own settings. Past the last step, return to the list of lectures."""
-    if number > len(plan.steps):
-        session.put(PRESENT, False)
-        st.switch_page(PAGES["lecture"].script)
-    session.replace(plan.values_at(number, revealed=revealed))
-    st.switch_page(plan.steps[number - 1].page.script)
+def arriving(page: Lesson, values: Values) -> Values:
+    """Going to the Lectures page ends a lecture, unless its step is there."""
+    if values[TEACHING] and page.script == LECTURES_PAGE:
+        with suppress(Refusal):
+            place = Place.of(values)
+            if place.step.page is page:
+                return values
+        return values.taking((TEACHING, STEP, REVEALED))
+    return values
+
+
+def current() -> Place | None:
+    """Where the lecturer is, if a lecture is on."""
+    return Place.of(session.values()) if session.values()[TEACHING] else None
+
+
+def go_to(place: Place) -> None:
+    session.replace(place.values)
+    # This query replaces that of the page being left, where Back will find it.
+    st.switch_page(place.step.page.script, query_params={LECTURE.key: place.plan.name})
+
+
+def _leave_button(label: str, plan: Plan) -> None:
+    if st.button(label):
+        session.replace(Values({LECTURE: plan.name}))
+        st.switch_page(LECTURES_PAGE)
 
 
 def bar(place: Place, menu: Callable[[], None]) -> None:
-    plan, number, step = place.plan, place.number, place.step
-    answering = step.predict and place.revealed
-    line = step.title if place.asking else (answering and step.answer) or step.question
+    plan, step, everywhere = place.plan, place.step, screens(place.plan)
+    here = everywhere.index(place)
+    line = step.title if place.asking else (place.revealed and step.answer) or step.question
+    count = "End" if place.ended else f"{place.number}/{len(plan.steps)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="clicker"):
-        st.markdown(f"**{number}/{len(plan.steps)}** &ensp;{plain(line)}", width="stretch", wrap=True)
-        back = st.button("‹", key="clicker-previous", disabled=number == 1 and not answering)
+        st.markdown(
+            f"**{count}** &ensp;{plain(plan.title if place.ended else line)}", width="stretch", wrap=True
+        )
+        # clicker.js takes these buttons' clicks, once it has loaded.
+        back = st.button("‹", key="clicker-previous")
         forward = st.button("›", key="clicker-next", type="primary")
         with st.popover("Notes"):
             st.markdown(f"**{plain(step.title)}.** {plain(step.note)}")
             st.caption(plain(step.answer))
             menu()
             st.caption("PageDown and PageUp move through the lecture.")
-    st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
-    if forward:
-        go_to(plan, number + (not place.asking), revealed=place.asking)
-    if back:
-        go_to(plan, number if answering else max(number - 1, 1), revealed=not answering)
+            _leave_button("Leave the lecture", plan)
+        data = json.dumps({"here": here, "links": [screen.link for screen in everywhere]})
+        st.html(f'<span hidden data-lecture-screens="{html.escape(data)}"></span>')
+    if back or forward:
+        go_to(everywhere[min(max(here + forward - back, 0), len(everywhere) - 1)])
 
 
-def ask(place: Place) -> None:
+def cover(place: Place, page: Lesson) -> bool:
+    """Draw the question to predict, or the closing screen, if one takes this page's place."""
+    if page is not place.step.page or not (place.asking or place.ended):
+        return False
     with st.container(key="predict", horizontal_alignment="center"):
-        st.title("Predict", anchor=False, text_alignment="center")
-        st.markdown(plain(place.step.question), width="stretch")
+        st.title("The end" if place.ended else "Predict", anchor=False, text_alignment="center")
+        if place.ended:
+            _leave_button("Homework and other lectures", place.plan)
+        else:
+            st.markdown(plain(place.step.question), width="stretch")
+    return True

@@ -1,12 +1,13 @@
-"""Lecture mode, and the place in a lecture."""
+"""The place in a lecture."""
 
-from pages.kit.session import PRESENT
 from pages.kit.settings import Flag, Name, Number
 
 MAX_STEPS = 200
 
 LECTURE = Name("lecture", "Lecture", "")
-STEP = Number("lecture_step", "Step", 1, range(1, MAX_STEPS + 1))
-REVEALED = Flag("revealed", "Answer shown", False)
+TEACHING = Flag("teaching", "The lecture is under way", False, reset_by=(LECTURE,))
+STEP = Number("lecture_step", "Step", 1, range(1, MAX_STEPS + 2), reset_by=(LECTURE,))
+"""One past a plan's last step is its closing screen."""
+REVEALED = Flag("revealed", "Answer shown", False, reset_by=(LECTURE,))
 
-SETTINGS = (PRESENT, LECTURE, STEP, REVEALED)
+PLACE = (LECTURE, TEACHING, STEP, REVEALED)

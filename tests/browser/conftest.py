@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, find_chromium, serve
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -33,7 +33,7 @@ def page(browser):
         route.abort()
 
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(60_000)
         context.route(lambda url: not url.startswith("http://127.0.0.1:"), block)
         yield context.new_page()
     assert outside == []

@@ -1,9 +1,14 @@
+import subprocess
+import sys
+from urllib.parse import unquote
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from pages.shell import links
 from pages.teaching import plans
+from pages.teaching.clicker import Place, screens
 
 PLAN = """
 title = "Mine"
@@ -57,8 +62,13 @@ def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
         settle(page)
         assert_fits_the_projector(page, step)
         assert not page.evaluate("window.waited"), step.title
-        assert_keeps_its_settings(page, plan.values_at(count, revealed=step.predict), step)
+        assert_keeps_its_settings(page, step.values, step)
         page.keyboard.press("PageDown")
+    expect(page.locator("h1")).to_have_text("The end")
+    page.keyboard.press("PageUp")
+    expect(page.locator("h1")).to_have_text(plan.steps[-1].page.question)
+    page.keyboard.press("PageDown")
+    page.get_by_role("button", name="Homework and other lectures").click()
     expect(page.locator("h1")).to_have_text("How do I teach this?")
 
 
@@ -84,6 +94,42 @@ def test_an_uploaded_plan_stays_text_and_survives_a_bad_edit(page, server):
     upload(8)
     upload("eight")
     expect(page.get_by_test_id("stAlert")).to_contain_text('Step 1 ("<b>Only</b> step")')
+    page.reload()
     page.get_by_role("button", name="Start the lecture").click()
     expect(page.locator(".st-key-clicker")).to_contain_text("Is [this](https")
     expect(page.locator(".st-key-clicker a")).to_have_count(0)
+
+
+@pytest.fixture
+def busy_machine():
+    spin = "import time\nend = time.time() + 400\nwhile time.time() < end: pass"
+    with subprocess.Popen([sys.executable, "-c", spin]) as spinner:
+        yield
+        spinner.kill()
+
+
+@pytest.mark.usefixtures("busy_machine")
+def test_n_presses_move_n_screens_at_any_speed(page, server):
+    every = screens(plans.load("exploration"))
+    here = every.index(Place(every[0].plan, 9))
+    page.goto(f"{server.url}/{links.relative_link(every[here].values, every[here].step.page)}")
+    settle(page)
+    entries = page.evaluate("history.length")
+    bursts = [("DDDD", 800), ("UUUUUU", 0), ("DDUDD", 150), ("UUU", 400), ("D" * 30, 20), ("UUUUUUUU", 60)]
+    for presses, pause in bursts:
+        for press in presses:
+            page.keyboard.press("PageDown" if press == "D" else "PageUp")
+            page.wait_for_timeout(pause)
+            here = min(max(here + (1 if press == "D" else -1), 0), len(every) - 1)
+        place = every[here]
+        address = links.relative_link(place.values, place.step.page)
+        page.wait_for_url(lambda url, address=address: unquote(url) == f"{server.url}/{address}")
+        heading = "The end" if place.ended else "Predict" if place.asking else place.step.page.question
+        expect(page.locator("h1")).to_have_text(heading)
+        expect(page.locator(".st-key-clicker")).to_contain_text(
+            "End" if place.ended else f"{place.number}/14"
+        )
+        expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
+    page.locator(".st-key-clicker-previous button").dblclick()
+    expect(page.locator(".st-key-clicker")).to_contain_text(f"{every[here - 2].number}/14")
+    assert page.evaluate("history.length") == entries

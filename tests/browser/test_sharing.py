@@ -60,9 +60,11 @@ def test_share_gives_a_working_link_and_the_charts_files(page, server):
 def test_a_click_on_the_sea_moves_the_boat(page, server):
     page.goto(f"{server.url}/effective_solution?scenario=harbours")
     settle(page)
-    sea = page.locator(".stVegaLiteChart .mark-rect").first.bounding_box()
-    page.mouse.click(sea["x"] + 0.8 * sea["width"], sea["y"] + 0.4 * sea["height"])
-    page.wait_for_url(re.compile("start_x=0.8&start_y=0.6"))
+    for chart, x, y in ((0, 0.8, 0.6), (1, 0.3, 0.7), (0, 0.8, 0.6)):
+        sea = page.locator(".stVegaLiteChart").nth(chart).locator(".mark-rect").first.bounding_box()
+        page.mouse.click(sea["x"] + x * sea["width"], sea["y"] + (1 - y) * sea["height"])
+        page.wait_for_url(re.compile(f"start_x={x}&start_y={y}"))
+        settle(page)
     assert "scenario=harbours" in page.url
 
 

@@ -3,11 +3,14 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from pages.shell.catalog import LINKED, PAGES
 
 DOC = (Path(__file__).parents[2] / "docs" / "exploration.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_examples_run_and_the_added_learner_learns():
     code = "\n".join(re.findall(r"```python\n(.*?)```", DOC, re.DOTALL))
     names = {}

@@ -74,6 +74,7 @@ def test_the_documented_attributes_are_still_there():
         ("lecture step", "**6 ReLUs**"),
     ],
 )
+@pytest.mark.slow
 def test_a_released_link_opens_as_it_was_sent(name, phrase):
     app = visit(LINKS[name])
     assert phrase in takeaway(app)

@@ -14,7 +14,7 @@ from .rewards import Curves, Harbours, waves
 from .states import Array, as_states
 
 if TYPE_CHECKING:
-    from .reward_table import TableSource
+    from ...tables import TableSource
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         norms = tuple(self.norms) if isinstance(self.norms, Iterable) else ()
-        if len(norms) < 2:
+        if len(norms) < (1 if self.source else 2):
             raise Refusal(f"norms must hold one norm for each of at least 2 actions; got {self.norms!r}")
         if self.source is None:
             norms = tuple(check_real("each of norms", norm, 0, ends="()") for norm in norms)
@@ -56,15 +56,22 @@ class Problem:
 
     @classmethod
     def from_table(
-        cls, path_or_file: "TableSource", *, state_dim: int = 1, gamma: float = 0.9, dt: float = 0.1
+        cls,
+        path_or_file: "TableSource",
+        *,
+        state_dim: int = 1,
+        gamma: float = 0.9,
+        dt: float = 0.1,
+        rescale: bool = False,
     ) -> "Problem":
-        """Rewards from a CSV file or a DataFrame: a state column on [0, 1], then a column for each action.
+        """Rewards from a file or a DataFrame: a state column on [0, 1], then a column for each action.
 
-        Straight lines join the rows. A Refusal gives a mistake's row, its column and the cure.
+        Straight lines join the rows. `rescale` takes other units, and `rescaling` then says how.
+        A Refusal gives a mistake's row, its column and the cure.
         """
         from .reward_table import read_table  # It loads pandas, which nothing else here needs.
 
-        table = read_table(path_or_file)
+        table = read_table(path_or_file, rescale=rescale)
         return cls(table.norms, state_dim, gamma, dt, source=table)
 
     @property
@@ -79,6 +86,11 @@ class Problem:
     @property
     def names(self) -> tuple[str, ...]:
         return self._family.names
+
+    @property
+    def rescaling(self) -> str:
+        """What `from_table(..., rescale=True)` did to the table, if anything."""
+        return self.source.rescaling if isinstance(self.source, Curves) else ""
 
     @property
     def kappa(self) -> float:

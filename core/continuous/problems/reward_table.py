@@ -1,108 +1,163 @@
-"""Rewards from a table: a state column on [0, 1], then a column for each action.
+"""Rewards from a table: a state column and a column for each action, or rows of state, action and reward.
 
 A mistake raises a Refusal that gives its row, its column's name and the cure.
 """
 
-import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
-from typing import IO, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ...checks import Refusal
-from ...tables import STATE, Row, read_rows, to_number
+from ...tables import Row, TableSource, is_index, quoted, read_rows, to_number, without_thousands
 from .rewards import MAX_NAME, Curves
 from .states import Array
 
-TableSource: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
-
+STATE = "state"
 MAX_ROWS = 5000
 # Ten steps of 0.1 add up to 0.9999999999999999, which is meant as 1.
 SAME_NUMBER = 1e-12
-INDEX_NAME = re.compile(r"|index|level_0|Unnamed: [\d.]+")
+REWARD_NAMES = ("reward", "rewards", "r", "value")
 INFINITY = re.compile(r"[-+−]?(inf|infinity|∞)", re.IGNORECASE)
 
-
-def read_table(source: TableSource) -> Curves:
-    """Read a CSV file, given by its path or open, or a DataFrame."""
-    if isinstance(source, pd.DataFrame):
-        return from_rows(_frame_rows(source))
-    if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file:
-            return read_table(file)
-    return from_rows(read_rows(source, limit=MAX_ROWS))
+Column = tuple[int, str]
+"""A position and a name."""
 
 
-def _frame_rows(frame: pd.DataFrame) -> list[Row]:
-    """Rows count from 1, below the header. The index holds the states if it is named so or is of floats."""
-    frame = frame.dropna(how="all").head(MAX_ROWS + 1) if len(frame) > MAX_ROWS else frame
-    if str(frame.index.name).lower() == STATE or frame.index.dtype.kind == "f":
-        frame = frame.reset_index(allow_duplicates=True)
-    cells = frame.astype(str).where(frame.notna(), "").to_numpy().tolist()
-    return [Row.of(number, row) for number, row in enumerate([list(map(str, frame.columns)), *cells])]
+def table_rows(source: TableSource) -> list[Row]:
+    def unnamed(count: int) -> list[str]:
+        return [STATE, *(f"a{action}" for action in range(1, count))]
+
+    return read_rows(source, known={STATE}, limit=MAX_ROWS, megabytes=1, unnamed=unnamed)
 
 
-def _quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= MAX_NAME else f'"{text[:MAX_NAME]}…"'
+def read_table(source: TableSource, *, rescale: bool = False) -> Curves:
+    return from_rows(table_rows(source), rescale=rescale)
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
+def _name(cell: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(r"[\s\0-\37]+", " ", cell).strip())
 
 
-def _columns(header: Row, body: Sequence[Row]) -> list[tuple[int, str]]:
-    """The position and the name of the state column, then of each action's."""
-    names = [unicodedata.normalize("NFC", re.sub(r"[\s\0-\37]+", " ", cell).strip()) for cell in header.cells]
-    columns = [
-        (column, name) for column, name in enumerate(names) if name or any(_cell(row, column) for row in body)
-    ]
-    # pandas writes its index first. If that has fractions, it is the states.
-    while columns and INDEX_NAME.fullmatch(columns[0][1]):
-        if any((to_number(_cell(row, columns[0][0])) or 0) % 1 for row in body):
-            break
+def _columns(header: Row, body: Sequence[Row]) -> list[Column]:
+    """The state column, then the others."""
+    names = list(map(_name, header.cells))
+    columns = [(at, name) for at, name in enumerate(names) if name or any(row.cell(at) for row in body)]
+    labels = [] if STATE in map(str.lower, names) else body  # Without a state column, the index may be it.
+    while columns and is_index(columns[0][1], [row.cell(columns[0][0]) for row in labels]):
         del columns[0]
-    if len(columns) < 3:
+    if len(columns) < 2:
         raise Refusal(
-            "The table needs a state column and at least 2 actions, separated by commas, semicolons or tabs; "
-            f"its header is {_quoted(', '.join(names))}."
+            "The table needs a state column and a column of rewards, separated by commas, semicolons or "
+            f"tabs; its header is {quoted(', '.join(names))}."
         )
     state = next((column for column in columns if column[1].lower() == STATE), columns[0])
     columns.remove(state)
-    seen = set()
-    for column, name in columns:
-        if not name:
-            raise Refusal(f"Column {column + 1} has no name. Name its action in the header, or delete it.")
-        if len(name) > MAX_NAME:
-            raise Refusal(f"The name {_quoted(name)} is too long. Shorten it to {MAX_NAME} characters.")
-        if name in seen:
-            raise Refusal(f"Two columns are named {_quoted(name)}. Give each action its own name.")
-        seen.add(name)
     return [(state[0], state[1] or STATE), *columns]
 
 
-def _read_number(row: Row, column: int, name: str, low: int) -> float:
+def _check_names(actions: Sequence[Column]) -> None:
+    seen = set()
+    for column, name in actions:
+        if not name:
+            raise Refusal(f"Column {column + 1} has no name. Name its action in the header, or delete it.")
+        if len(name) > MAX_NAME:
+            raise Refusal(f"The name {quoted(name)} is too long. Shorten it to {MAX_NAME} characters.")
+        if name in seen:
+            raise Refusal(f"Two columns are named {quoted(name)}. Give each action its own name.")
+        seen.add(name)
+
+
+def _read_number(row: Row, column: Column, low: int, *, any_size: bool) -> float:
     """A state if `low` is 0, and a reward if it is −1."""
-    cell = _cell(row, column)
+    cell = row.cell(column[0])
     value = to_number(cell)
     if value is not None and low - SAME_NUMBER <= value <= 1 + SAME_NUMBER:
         return 1.0 if value > 1 else max(value, float(low)) + 0.0  # The sum turns −0.0 into 0.0.
-    wanted = f"a number from {low} to 1"
+    if value is not None and any_size and abs(value) < 1e300:
+        return value
+    wanted = "a number" if any_size else f"a number from {low} to 1"
     if not cell:
         fault = f"the cell is empty. Enter {wanted}, or delete the row"
-    elif INFINITY.fullmatch(cell):
-        fault = f"{_quoted(cell)} is not finite. Enter {wanted}"
+    elif INFINITY.fullmatch(cell) or (any_size and value is not None):
+        fault = f"{quoted(cell)} is not finite. Enter {wanted}"
     elif value is None:
         other_cure = "the column if it is no action" if low else "the row"
-        fault = f"{_quoted(cell)} is not a number. Enter {wanted}, or delete {other_cure}"
+        fault = f"{quoted(cell)} is not a number. Enter {wanted}, or delete {other_cure}"
     elif low:
         fault = f"the reward {value:.15g} is outside -1 to 1. Divide all rewards by the largest in size"
     else:
         fault = f"the state {value:.15g} is outside 0 to 1. Rescale the states, or put their column first"
-    raise Refusal(f"Row {row.number}, column {_quoted(name)}: {fault}.")
+    raise Refusal(f"Row {row.number}, column {quoted(column[1])}: {fault}.")
+
+
+def _long_form(columns: Sequence[Column], body: Sequence[Row]) -> tuple[Column, Column, Column] | None:
+    """The state, action and reward columns, if each row holds one reward.
+
+    Two actions may happen to be called "action" and "reward", but their table gives a state only one row.
+    """
+    if len(columns) != 3:
+        return None
+    for action in columns:
+        state, reward = (column for column in columns if column is not action)
+        words = all(to_number(row.cell(action[0])) is None for row in body)
+        named = action[1].lower() in ("action", "actions", "a")
+        states, pairs = (
+            {tuple(row.cell(at) for at, _ in key) for row in body} for key in ([state], [state, action])
+        )
+        if (words and named) or (
+            (words or (named and reward[1].lower() in REWARD_NAMES)) and len(pairs) > len(states)
+        ):
+            return state, action, reward
+    return None
+
+
+def _widened(
+    columns: tuple[Column, Column, Column], body: Sequence[Row], *, any_size: bool
+) -> tuple[Array, list[int], list[str]]:
+    """The wide table of a long one: its numbers, the row at which each state first appears, and its names."""
+    state, action, reward = columns
+    found: dict[float, dict[str, tuple[float, int]]] = {}
+    for row in body:
+        at, name = _read_number(row, state, 0, any_size=any_size), _name(row.cell(action[0]))
+        if not name:
+            raise Refusal(
+                f"Row {row.number}, column {quoted(action[1])}: the cell is empty. Name the action."
+            )
+        value = _read_number(row, reward, -1, any_size=any_size)
+        before, line = found.setdefault(at, {}).setdefault(name, (value, row.number))
+        if abs(before - value) > SAME_NUMBER:
+            raise Refusal(
+                f"Row {row.number}: action {quoted(name)} at the state {at:g} has another reward in row "
+                f"{line}. "
+                "Delete one of the two rows."
+            )
+    names = list(dict.fromkeys(_name(row.cell(action[0])) for row in body))
+    _check_names([(action[0], name) for name in names])
+    lines = [next(iter(rewards.values()))[1] for rewards in found.values()]
+    for line, (at, rewards) in zip(lines, found.items(), strict=True):
+        if missing := [name for name in names if name not in rewards]:
+            raise Refusal(
+                f"Row {line}: the state {at:g} has no reward for action {quoted(missing[0])}. Add a row for "
+                f"it."
+            )
+    numbers = [[at, *(rewards[name][0] for name in names)] for at, rewards in found.items()]
+    return np.array(numbers), lines, [state[1], *names]
+
+
+def _rescale(numbers: Array) -> str:
+    """Move the states onto 0 to 1 and shrink the rewards into ±1, in place, and say how."""
+    low, high, largest = numbers[:, 0].min(), numbers[:, 0].max(), np.abs(numbers[:, 1:]).max()
+    done = []
+    if low < high and (low, high) != (0, 1):
+        numbers[:, 0] = (numbers[:, 0] - low) / (high - low)
+        done.append(f"The states from {low:g} to {high:g} were moved onto 0 to 1.")
+    if largest > 1:
+        numbers[:, 1:] /= largest
+        done.append(f"Every reward was divided by {largest:g}, which changes no policy.")
+    return " ".join(done)
 
 
 def _one_row_a_state(numbers: Array, lines: list[int], names: list[str]) -> tuple[Array, list[int]]:
@@ -115,13 +170,13 @@ def _one_row_a_state(numbers: Array, lines: list[int], names: list[str]) -> tupl
             kept.append(row)
         elif differs.any():
             raise Refusal(
-                f"Row {lines[row]}, column {_quoted(names[differs.argmax()])}: the state {numbers[row, 0]:g} "
+                f"Row {lines[row]}, column {quoted(names[differs.argmax()])}: the state {numbers[row, 0]:g} "
                 f"has another reward in row {lines[kept[-1]]}. Delete one of the two rows, or move its state."
             )
     return numbers[kept], [lines[row] for row in kept]
 
 
-def from_rows(rows: Sequence[Row]) -> Curves:
+def from_rows(rows: Sequence[Row], *, rescale: bool = False) -> Curves:
     """Read a header and the rows below it."""
     filled = [row for row in rows if row.cells]
     if not filled:
@@ -137,29 +192,41 @@ def from_rows(rows: Sequence[Row]) -> Curves:
     for row in body:
         if len(row.cells) > len(header.cells):
             raise Refusal(
-                f"Row {row.number} has a cell beyond the last column, {_quoted(header.cells[-1])}. Name that "
+                f"Row {row.number} has a cell beyond the last column, {quoted(header.cells[-1])}. Name that "
                 "column or delete the cell. With decimal commas, separate the columns by semicolons."
             )
-    names, lows = [name for _, name in columns], [0] + [-1] * (len(columns) - 1)
-    numbers = [
-        [_read_number(row, *place, low) for place, low in zip(columns, lows, strict=True)] for row in body
-    ]
-    table, lines = _one_row_a_state(np.array(numbers), [row.number for row in body], names)
+    body = without_thousands(body) if rescale else body
+    if long := _long_form(columns, body):
+        numbers, lines, names = _widened(long, body, any_size=rescale)
+    else:
+        _check_names(columns[1:])
+        lines, names = [row.number for row in body], [name for _, name in columns]
+        numbers = np.array(
+            [
+                [
+                    _read_number(row, column, -(column is not columns[0]), any_size=rescale)
+                    for column in columns
+                ]
+                for row in body
+            ]
+        )
+    rescaling = _rescale(numbers) if rescale else ""
+    table, lines = _one_row_a_state(numbers, lines, names)
     for position, end, word in ((0, 0, "lowest"), (-1, 1, "highest")):
         if abs(table[position, 0] - end) > SAME_NUMBER:
             raise Refusal(
-                f"Row {lines[position]}, column {_quoted(names[0])}: the {word} state is "
+                f"Row {lines[position]}, column {quoted(names[0])}: the {word} state is "
                 f"{table[position, 0]:.15g}, but the states must span 0 to 1. Add a row for the state {end}."
             )
         table[position, 0] = end
     knots, *rewards = map(tuple, table.T.tolist())
     try:
-        return Curves(tuple(names[1:]), knots, tuple(rewards))
+        return Curves(tuple(names[1:]), knots, tuple(rewards), rescaling)
     except Refusal:  # All else is checked above, so a norm is too large to compute with.
         slopes = np.abs(np.diff(rewards)) / np.diff(knots)
         action, step = np.unravel_index(slopes.argmax(), slopes.shape)
         raise Refusal(
-            f"Row {lines[step + 1]}, column {_quoted(names[action + 1])}: the reward all but jumps from row "
+            f"Row {lines[step + 1]}, column {quoted(names[action + 1])}: the reward all but jumps from row "
             f"{lines[step]}, and a jump has no finite Barron norm. Move the two states further apart."
         ) from None
 

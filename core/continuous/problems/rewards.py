@@ -1,6 +1,6 @@
 """Families of rewards whose Barron norms are known exactly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,8 @@ class Curves:
     names: tuple[str, ...]
     knots: tuple[float, ...]
     columns: tuple[tuple[float, ...], ...]
+    rescaling: str = field(default="", compare=False)
+    """How a table in other units became these curves."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(name, str) and 0 < len(name) <= MAX_NAME for name in self.names):

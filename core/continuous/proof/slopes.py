@@ -8,7 +8,12 @@ import numpy as np
 
 from ..problems.states import Array
 from ..solutions.losses import NEGLIGIBLE_LOSS
-from .sweeps import AXES, LINES, Sweep
+from .sweeps import AXES, LINES, TRAINED, Sweep
+
+STRAIGHT_WITHIN = 2.5
+"""The factor by which a point of a straight line may miss its fit."""
+LEVEL = 0.1
+"""A slope smaller than this is level."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,17 @@ class Line:
     fit: Fit | None
     theory: float | None
 
+    @property
+    def straight(self) -> bool:
+        """Whether one slope describes the fitted points: none is far off, and their ends agree with it."""
+        if self.fit is None:
+            return False
+        x, mean = self.x[self.x <= self.fit.last], self.mean[self.x <= self.fit.last]
+        misses = np.log(mean / [self.fit(at) for at in x])
+        end_to_end = math.log(mean[-1] / mean[0]) / math.log(x[-1] / x[0])
+        same_way = end_to_end * self.fit.slope > 0 or abs(self.fit.slope) < LEVEL
+        return bool(np.abs(misses).max() < math.log(STRAIGHT_WITHIN)) and same_way
+
 
 def power_law(x: Array, y: Array) -> Fit | None:
     """Three points are the fewest that give a slope with an error."""
@@ -54,7 +70,7 @@ def _line(name: str, losses: dict[float, list[float]], axis: str) -> Line:
     x = np.array(sorted(at for at, found in losses.items() if np.mean(found) > NEGLIGIBLE_LOSS))
     mean = np.array([np.mean(losses[at]) for at in x])
     low, high = np.array([np.percentile(losses[at], (10, 90)) for at in x]).reshape(-1, 2).T
-    fitted = x <= AXES[axis].fit_up_to
+    fitted = x <= (math.inf if name == TRAINED else AXES[axis].fit_up_to)
     # Adam's loss falls and then rises with η, so no one slope describes it.
     fit = None if axis == "learning_rate" else power_law(x[fitted], mean[fitted])
     seeds = max(map(len, losses.values()))

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...cache import remember
 from ...checks import check_choice, check_integer
 from ...cost import Cost
 from ..problems.problem import Problem
 from ..problems.rewards import Curves
-from ..problems.transitions import sample_transitions
+from ..problems.transitions import Transitions, sample_transitions
 from ..solutions.effective import effective_solution
 from ..solutions.losses import effective_loss, empirical_loss, optimal_loss
 from ..training import TrainSettings, training_cost, training_steps
@@ -25,6 +26,8 @@ LINES = (EFFECTIVE, BELLMAN, GAP, SOLUTION, TRAINED)
 
 DRAWS = 24
 """Seeds for the construction. They are cheap, and one draw of the leaves says little."""
+REFERENCE_PIECES, PIECE = 32, 4096
+"""The sample that stands for the true loss is 8 times the largest that is compared with it."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,19 @@ def _training_at(training: TrainSettings, axis: str, x: float) -> TrainSettings:
     return training
 
 
+@remember
+def _reference_piece(problem: Problem, index: int) -> Transitions:
+    return sample_transitions(problem, PIECE, np.random.default_rng([index, 0, 1]))
+
+
+@remember
+def _true_loss(problem: Problem, width: int, seed: int) -> float:
+    """The usual quadrature is coarser than a large sample, and would put a floor under the sampling gap."""
+    q = constructed_values(problem, sample_leaves(problem, width, seed))
+    pieces = (_reference_piece(problem, index) for index in range(REFERENCE_PIECES))
+    return float(np.mean([empirical_loss(q, piece, problem.gamma) for piece in pieces]))
+
+
 def _untrained(problem: Problem, settings: SweepSettings, x: float) -> Iterator[list[Measurement]]:
     """The untrained lines at one point, a seed at a time."""
     lines = AXES[settings.axis].lines
@@ -137,13 +153,15 @@ def _untrained(problem: Problem, settings: SweepSettings, x: float) -> Iterator[
             losses[BELLMAN] = optimal_loss(q, problem)
         if GAP in lines:
             sample = sample_transitions(problem, int(x), np.random.default_rng([seed, int(x)]))
-            losses[GAP] = abs(optimal_loss(q, problem) - empirical_loss(q, sample, problem.gamma))
+            losses[GAP] = abs(_true_loss(problem, width, seed) - empirical_loss(q, sample, problem.gamma))
         if SOLUTION in lines and seed == settings.seed:
             losses[SOLUTION] = optimal_loss(effective_solution(problem), problem)
         yield [Measurement(line, x, seed, loss) for line, loss in losses.items()]
 
 
-def _untrained_seconds(problem: Problem) -> float:
+def _untrained_seconds(problem: Problem, axis: str) -> float:
+    if GAP in AXES[axis].lines:
+        return DRAWS * REFERENCE_PIECES * PIECE * problem.actions * (2e-8 + problem.state_dim * 2e-9)
     states = 1000 if problem.state_dim == 1 else 6000
     per_draw = problem.actions * (5e-4 + states * problem.actions * (3e-8 + problem.state_dim * 1e-9))
     return DRAWS * per_draw + 0.02 * problem.actions
@@ -169,11 +187,9 @@ def sweep_cost(problem: Problem, settings: SweepSettings) -> Cost:
     costs = [training_cost(at, training) for _, at, training in runs]
     trained = AXES[settings.axis].share * sum(cost.seconds for cost in costs)
     return Cost(
-        seconds=sum(_untrained_seconds(at) for _, at in points) + trained,
+        seconds=sum(_untrained_seconds(at, settings.axis) for _, at in points) + trained,
         megabytes=max([100.0, *(cost.megabytes for cost in costs)]),
-        lower=f"the number of seeds, {costs[0].lower}"
-        if costs
-        else "the action count or the state dimension",
+        lower="the seeds or the width" if costs else "the action count or the state dimension",
     )
 
 
@@ -189,7 +205,7 @@ def sweep_steps(problem: Problem, settings: SweepSettings) -> Iterator[Sweep]:
 
     for x, at in points:
         for found in _untrained(at, settings, x):
-            yield (sweep := advanced(found, _untrained_seconds(at) / DRAWS))
+            yield (sweep := advanced(found, _untrained_seconds(at, settings.axis) / DRAWS))
     for x, at, training in runs:
         seconds = training_cost(at, training).seconds
         for run in training_steps(at, training):

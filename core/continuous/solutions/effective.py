@@ -39,3 +39,12 @@ def same_horizon_discount(gamma: float, dt: float, new_dt: float) -> float:
 def same_horizon_step(gamma: float, dt: float, new_gamma: float) -> float:
     """The step that gives `new_gamma` the horizon of (γ, Δt)."""
     return dt * math.log(new_gamma) / math.log(gamma)
+
+
+def held_discount_and_step(
+    gamma: float, dt: float, new_dt: float, discounts: tuple[float, float]
+) -> tuple[float, float]:
+    """The step nearest to `new_dt` that keeps the horizon of (γ, Δt) with a discount in this range."""
+    longest, shortest = (same_horizon_step(gamma, dt, limit) for limit in discounts)
+    new_dt = min(max(new_dt, shortest), longest)
+    return same_horizon_discount(gamma, dt, new_dt), new_dt

@@ -8,7 +8,11 @@ import numpy as np
 from ...cost import Cost
 from ..problems.problem import Problem
 from ..problems.states import quadrature
-from .effective import effective_solution, gap_bound, same_horizon_discount, same_horizon_step
+from .effective import (
+    effective_solution,
+    gap_bound,
+    held_discount_and_step,
+)
 from .optimal import diagonal_problem, has_optimal_q, optimal_q
 from .policies import policy_agreement
 
@@ -38,9 +42,8 @@ def measure_gap(problem: Problem) -> Gap:
 
 def hold_horizon(problem: Problem, dt: float, discounts: tuple[float, float]) -> Problem:
     """The problem with step `dt` and the same horizon. The step stops where γ would leave `discounts`."""
-    longest, shortest = (same_horizon_step(problem.gamma, problem.dt, gamma) for gamma in discounts)
-    dt = min(max(dt, shortest), longest)
-    return replace(problem, dt=dt, gamma=same_horizon_discount(problem.gamma, problem.dt, dt))
+    gamma, dt = held_discount_and_step(problem.gamma, problem.dt, dt, discounts)
+    return replace(problem, dt=dt, gamma=gamma)
 
 
 @dataclass(frozen=True)

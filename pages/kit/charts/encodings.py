@@ -56,3 +56,14 @@ def log_axis(**options: Any) -> alt.Axis:
     )
     options.setdefault("tickCount", 6)
     return alt.Axis(labelExpr=label, **options)
+
+
+def label(chart: alt.Chart, **look: Any) -> list[alt.Chart]:
+    """Text on a halo of the background, so that no line strikes through it. Make it the last layer."""
+    halo: dict[str, Any] = {
+        "stroke": alt.ExprRef("background"),
+        "strokeWidth": 6,
+        "strokeJoin": "round",
+        "aria": False,
+    }
+    return [chart.mark_text(**look, **halo), chart.mark_text(**look)]

@@ -6,7 +6,7 @@ if the spec is unchanged. So each spec is built once, without data, and kept as 
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ParamSpec
 
@@ -53,6 +53,13 @@ class Figure:
     tables: Mapping[str, "DataFrame"]
     numbers: Callable[[], "DataFrame"] | None = None
     """What to download as the figure's data, where its tables hold pictures."""
+    headings: Mapping[str, str | None] = field(default_factory=dict)
+    """For that download, what a column holds. None leaves out a column or a table."""
+    square: bool = False
+    """Whether both axes have one scale, which a saved picture keeps."""
+
+    def headed(self, **headings: str | None) -> "Figure":
+        return replace(self, headings={**self.headings, **headings})
 
     @property
     def nbytes(self) -> int:

@@ -115,4 +115,4 @@ def series_figure(
     chart = series_chart(tuple(lines), x, y, bands="low" in columns, **options)
     return chart.fill(
         lines=pd.DataFrame({"series": names, **columns}), here=pd.DataFrame({x.field: np.array(here, float)})
-    )
+    ).headed(low=f"{y.field}, 10th percentile", high=f"{y.field}, 90th percentile", here=None)

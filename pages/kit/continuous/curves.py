@@ -56,27 +56,26 @@ def action_curves(
 ) -> alt.TopLevelMixin:
     """Each action's `line` as a thin line, over its `band` as a wide pale one.
 
-    Tables: curves (state, action, line, band, marked), and policies (policy, state, until, action)
-    with one strip for each label in `policies`. With `notes`, a `note` column labels the markers.
+    Tables: curves (state, action, line, band, marked, marker), axis (low, high, warning), and policies
+    (policy, state, until, action) with one strip for each label in `policies`. With `notes`, a `note` column
+    labels the markers.
     """
     x = state_axis(state_dim, offset=len(policies) * STRIP + 4 if policies else 0)
     curves = source("curves").encode(x=x, color=action_colour(names))
-    y = alt.Y("line:Q", title=value, scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5))
+    ends = [
+        alt.ExprRef(f"length(data('axis')) ? data('axis')[0].{end} : {at}")
+        for at, end in enumerate(("low", "high"))
+    ]
+    y = alt.Y("line:Q", title=value, scale=alt.Scale(domain=ends, nice=True), axis=alt.Axis(tickCount=5))
+    marked = curves.transform_filter("datum.marked").transform_calculate(line="datum.marker")
     return alt.layer(
         curves.mark_line(strokeWidth=8 if len(names) <= 8 else 4, opacity=0.3).encode(y="band:Q"),
-        curves.mark_line().encode(y=y),
-        curves.transform_filter("datum.marked")
-        .mark_point(filled=True, opacity=1, size=110)
-        .encode(y=y, shape=action_marker(names)),
-        *(
-            [
-                curves.transform_filter("datum.note")
-                .mark_text(dy=-15, fontWeight="bold")
-                .encode(y=y, text="note:N")
-            ]
-            if notes
-            else []
-        ),
+        curves.mark_line(clip=True).encode(y=y),
+        marked.mark_point(filled=True, opacity=1, size=110).encode(y=y, shape=action_marker(names)),
+        source("axis")
+        .mark_text(x=6, y=4, align="left", baseline="top", fontStyle="italic")
+        .encode(text="warning:N"),
+        *([marked.mark_text(dy=-15, fontWeight="bold").encode(y=y, text="note:N")] if notes else []),
         *_strip_layers(names, policies),
         title=alt.Title(title, limit=alt.ExprRef("width + 100")),
     )
@@ -105,35 +104,54 @@ def _strips(names: Array, z: Array, policies: Mapping[str, Array]) -> pd.DataFra
     return pd.DataFrame(rows, columns=["policy", "state", "until", "action"])
 
 
+def _axis_ends(lines: Array, truth: Array) -> tuple[float, float]:
+    """Around the truth. Lines can stretch it to zero, or by half of the truth's span, and no further."""
+    low, high = float(truth.min()), float(truth.max())
+    slack = (high - low) / 2 or 0.5
+    low = max(min(low, float(lines.min())), min(low - slack, 0.0))
+    high = min(max(high, float(lines.max())), max(high + slack, 0.0))
+    return (low, high) if low < high else (low - slack, high + slack)
+
+
 def curves_figure(
     problem: Problem,
     *,
-    line: Array,
-    band: Array | None,
+    line: tuple[str, Array],
+    band: tuple[str, Array] | None,
     title: str,
     value: str,
     policies: Mapping[str, Array] | None = None,
     notes: Sequence[str] = (),
+    band_is_truth: bool = True,
 ) -> Figure:
     """`line` over `band`, with a greedy policy's strip for each of `policies`.
 
-    All are (states, actions), at `line_states`. The title should say what the lines and the bands are.
+    Each has its name, and values of shape (states, actions) at `line_states`. The axis is fitted to
+    the truth.
     `notes` label the actions' markers.
     """
     z = np.linspace(0.0, 1.0, POINTS)
     names = np.array(problem.names)
     homes = spaced_homes(problem.actions)
     marked = np.arange(len(z)) == np.searchsorted(z, homes)[:, None]
+    lines, bands = line[1], band[1] if band else np.full_like(line[1], np.nan)
+    low, high = _axis_ends(
+        lines, bands if band and band_is_truth else np.append(lines, bands if band else [])
+    )
+    outside = (lines < low) | (lines > high)
+    warning = "lines run off the chart" if outside.any() else ""
     tables = {
+        "axis": pd.DataFrame({"low": [low], "high": [high], "warning": [warning]}),
         "curves": pd.DataFrame(
             {
                 "action": np.repeat(names, len(z)),
                 "state": np.tile(z, len(names)),
-                "line": line.T.ravel(),
-                "band": np.nan if band is None else band.T.ravel(),
+                "line": lines.T.ravel(),
+                "band": bands.T.ravel(),
+                "marker": np.where(outside, bands, lines).T.ravel(),
                 "marked": marked.ravel(),
             }
-        )
+        ),
     }
     if notes:
         tables["curves"]["note"] = np.where(marked, np.array(notes)[:, None], "").ravel()
@@ -147,4 +165,5 @@ def curves_figure(
         policies=tuple(policies or ()),
         notes=bool(notes),
     )
-    return chart.fill(**tables)
+    headings = {"line": line[0], "band": band[0] if band else None}
+    return chart.fill(**tables).headed(**headings, **dict.fromkeys(("marked", "marker", "note")), axis=None)

@@ -1,5 +1,7 @@
 """A policy on the square, with a boat that follows it."""
 
+from dataclasses import replace
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -12,6 +14,8 @@ from pages.kit.charts.figure import INK, Figure, template
 from pages.kit.continuous.curves import runs
 
 PICK = "pick"
+BOAT = "M-1,0.35H1L0.6,0.85H-0.6ZM0.1,-1V0.2H0.85ZM-0.1,-0.7V0.2H-0.7Z"
+"""A hull and two sails, since a server that saves a picture may have no font for an emoji."""
 
 
 def square_axes() -> tuple[alt.X, alt.Y]:
@@ -52,7 +56,9 @@ def policy_map(names: tuple[str, ...], *, title: str) -> alt.TopLevelMixin:
             for test, dx in (("<=", 14), (">", -14))
         ),
         boat.mark_line(color=INK, strokeWidth=2.5).encode(order="time:Q"),
-        boat.transform_filter("datum.time == 0").mark_text(text="⛵", fontSize=22),
+        boat.transform_filter("datum.time == 0").mark_point(
+            shape=BOAT, size=900, fill="white", stroke="#222", strokeWidth=1.5, opacity=1
+        ),
         spots,
         title=alt.Title(title, offset=2, frame="bounds", limit=alt.ExprRef("width + 30")),
     )
@@ -70,8 +76,10 @@ def map_figure(problem: Problem, q: QFunction, start: tuple[float, float], *, ti
         for low, high in zip(*runs(actions), strict=True)
     ]
     times, path = voyage(problem, q, np.array(start))
-    return policy_map(problem.names, title=title).fill(
+    figure = policy_map(problem.names, title=title).fill(
         regions=pd.DataFrame(regions, columns=["s1", "s1_end", "s2", "s2_end", "action"]),
         homes=pd.DataFrame({"s1": problem.homes[:, 0], "s2": problem.homes[:, 1], "action": problem.names}),
         boat=pd.DataFrame({"time": times, "s1": path[:, 0], "s2": path[:, 1]}),
     )
+
+    return replace(figure, square=True)

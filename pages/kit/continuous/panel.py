@@ -11,11 +11,14 @@ from pages.kit import controls, layout, session
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import NORMS, PENALTY, SCENARIO, SETTINGS, STATE_DIM, TABLE
 from pages.kit.settings import Setting
-from pages.kit.text import number
+from pages.kit.text import listed, number
 
 
 def _set_action_count(count: int) -> None:
-    session.put(NORMS, NORMS.resized(session.values()[NORMS], count))
+    """Norms that a lower count dropped come back with their actions."""
+    norms = session.values()[NORMS]
+    known = st.session_state["every norm"] = norms + st.session_state.get("every norm", ())[len(norms) :]
+    session.put(NORMS, NORMS.resized(known, count))
 
 
 def _set_norm(action: int, norm: float) -> None:
@@ -33,7 +36,7 @@ def norm_slider(action: int, label: str, *, name: str = "norm") -> None:
 
 def penalty_slider() -> None:
     """λ, with a stop at the least value that the theorem allows."""
-    least = lambda_min(shared.problem(session.values()))
+    least = lambda_min(shared.problem(session.values(), least_actions=1))
     controls.slider(PENALTY, marks={least: f"λ_min = {number(least)}"})
 
 
@@ -42,7 +45,7 @@ def _main_controls(own: Collection[Setting[Any]]) -> None:
     scenario = controls.choice(SCENARIO)
     waves = scenario == "waves" or (scenario == "table" and not values[TABLE])
     if scenario == "table" and waves:
-        layout.page_link("rewards", "Enter them on the Rewards page")
+        layout.page_link("pages/rewards.py", "Enter them on the Rewards page")
     if waves:
         count = controls.wire("actions", len(values[NORMS]), _set_action_count)
         st.slider("Action count A", NORMS.counts[0], NORMS.counts[-1], len(values[NORMS]), **count)
@@ -50,7 +53,7 @@ def _main_controls(own: Collection[Setting[Any]]) -> None:
         if setting not in own:
             controls.control(setting)
     if not waves:
-        norms = ", ".join(map(number, shared.problem(values).norms))
+        norms = listed(shared.problem(values, least_actions=1).norms)
         st.caption(f"These rewards fix the actions and their Barron norms: {norms}.")
     else:
         st.markdown(f":small[{NORMS.label} of each reward]", help=NORMS.help)

@@ -1,26 +1,26 @@
 """Put policy maps on the page, where a click moves the boat."""
 
 from collections.abc import Mapping
-from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from pages.kit import session
+from pages.kit import controls, figures, session
 from pages.kit.charts.figure import Figure
-from pages.kit.continuous.settings import START_X, START_Y
-from pages.kit.figures import MAIN_HEIGHT, draw
+from pages.kit.continuous.settings import START_X, START_Y, boat_start
 
 
-def _move_boat(key: str) -> None:
-    for point in st.session_state[key]["selection"]["pick"]:
+def _move_boat(selection: Mapping[str, Any]) -> tuple[float, float]:
+    for point in selection["pick"]:
         for setting, field in ((START_X, "s1"), (START_Y, "s2")):
             session.put(setting, setting.read(str(point[field]))[0])
+    return boat_start(session.values())
 
 
-def draw_map(figure: Figure, name: str, *, main: bool = False, height: int = MAIN_HEIGHT) -> None:
+def draw_map(figure: Figure, name: str, *, main: bool = False, height: int = figures.MAIN_HEIGHT) -> None:
     """A policy map on which a click moves the boat."""
-    key = f"map:{name}"
-    draw(figure, main=name if main else None, height=height, key=key, on_select=partial(_move_boat, key))
+    _, wiring = controls.wire_chart(f"map:{name}", boat_start(session.values()), _move_boat)
+    figures.draw(figure, main=name if main else None, height=height, **wiring)
 
 
 def draw_maps(maps: Mapping[str, Figure], *, main: bool = False) -> None:

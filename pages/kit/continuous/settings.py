@@ -5,7 +5,7 @@ from typing import Any
 from core.continuous.problems.problem import Problem
 from core.continuous.training import TrainSettings
 from pages.kit.continuous.table_setting import Table
-from pages.kit.settings import Choice, Number, Numbers, Setting, Values, doublings, log_stops
+from pages.kit.settings import Choice, Mendable, Number, Numbers, Setting, Values, doublings, log_stops
 
 _TRAINING = TrainSettings()
 ACTION_COUNTS = range(2, 17)
@@ -18,7 +18,7 @@ SCENARIO = Choice(
     help="Waves have the norms that you pick. Harbours is a boat on a 2-D sea. "
     "Enter your own on the Rewards page.",
 )
-TABLE = Table("table", "Your rewards", None, ACTION_COUNTS)
+TABLE = Table("table", "Your rewards", None, range(1, ACTION_COUNTS[-1] + 1))
 NORMS = Numbers(
     "norms",
     "Barron norm",
@@ -115,11 +115,17 @@ TRAINING_SETTINGS: tuple[Setting[Any], ...] = (
 SETTINGS = (*TRAINING_SETTINGS, LEAF_WIDTH, START_X, START_Y)
 
 
-def problem(values: Values) -> Problem:
+def problem(values: Values, *, least_actions: int = 2) -> Problem:
     """The problem on all of the proof's pages. Until a table is entered, the waves stand in for it."""
     if values[SCENARIO] == "harbours":
         return Problem.harbours(gamma=values[GAMMA], dt=values[DT])
     table = values[TABLE] if values[SCENARIO] == "table" else None
+    if table and len(table.names) < least_actions:
+        raise Mendable(
+            "Your table has one action, and this page is about choosing between several. Add a column on the "
+            "Rewards page, or use the waves.",
+            {SCENARIO: "waves"},
+        )
     norms = table.norms if table else values[NORMS]
     return Problem(norms, values[STATE_DIM], values[GAMMA], values[DT], source=table)
 
@@ -143,3 +149,15 @@ def training_sliders(values: Values) -> tuple[Number[Any], ...]:
 
 def boat_start(values: Values) -> tuple[float, float]:
     return values[START_X], values[START_Y]
+
+
+def in_use(values: Values) -> dict[Setting[Any], Any]:
+    found = problem(values, least_actions=1)
+    idle: set[Setting[Any]] = {TABLE, *([LEARNING_RATE] if values[METHOD] == "fast" else [])}
+    idle |= set() if found.state_dim == 2 else {START_X, START_Y}
+    fixed: dict[Setting[Any], Any] = {
+        SCENARIO: values[SCENARIO] if found.source else "waves",
+        NORMS: found.norms,
+        STATE_DIM: found.state_dim,
+    }
+    return {setting: fixed.get(setting, values[setting]) for setting in SETTINGS if setting not in idle}

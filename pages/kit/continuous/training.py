@@ -3,9 +3,17 @@
 from core.continuous.training import Run, training_cost, training_steps
 from pages.jobs.queue import Task
 from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import METHOD, NORMS, SAMPLES, STATE_DIM, WIDTH
+from pages.kit.cures import affordable
 from pages.kit.settings import Values
+
+LEVERS = (WIDTH, SAMPLES, METHOD, STATE_DIM, NORMS)
+
+
+def _task(values: Values) -> Task[Run]:
+    job = shared.problem(values), shared.train_settings(values)
+    return Task(training_steps, job, training_cost(*job))
 
 
 def training_task(values: Values) -> Task[Run]:
-    job = shared.problem(values), shared.train_settings(values)
-    return Task(training_steps, job, training_cost(*job))
+    return affordable(_task, values, LEVERS)

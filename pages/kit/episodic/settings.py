@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from core.episodic.worlds.lock import MAX_GAP, Lock
-from pages.kit.settings import Number, Setting, Values, log_stops
+from core import Refusal
+from core.episodic.worlds.lock import MAX_GAP, Lock, shortest_horizon
+from pages.kit.settings import Mendable, Number, Setting, Values, log_stops
 
 RANK = Number(
     "rank",
@@ -85,15 +86,26 @@ SETTINGS: tuple[Setting[Any], ...] = (
 
 def lock(values: Values) -> Lock:
     """The lock on all three pages. Raises a Refusal, naming the setting to change, if it cannot exist."""
-    return Lock(
-        rank=values[RANK],
-        observations=values[OBSERVATIONS],
-        horizon=values[HORIZON],
-        actions=values[ACTIONS],
-        gap=values[GAP],
-        leak=values[LEAK],
-        seed=values[LOCK_SEED],
-    )
+    try:
+        return Lock(
+            rank=values[RANK],
+            observations=values[OBSERVATIONS],
+            horizon=values[HORIZON],
+            actions=values[ACTIONS],
+            gap=values[GAP],
+            leak=values[LEAK],
+            seed=values[LOCK_SEED],
+        )
+    except Refusal as refusal:
+        least = {OBSERVATIONS: values[RANK], HORIZON: shortest_horizon(values[RANK])}
+        raise Mendable(
+            str(refusal), {one: size for one, size in least.items() if values[one] < size}
+        ) from None
+
+
+def in_use(values: Values) -> dict[Setting[Any], Any]:
+    lock(values)
+    return {setting: values[setting] for setting in SETTINGS} | {STEP: step(values)}
 
 
 def step(values: Values) -> int:

@@ -1,7 +1,7 @@
 """The lock, as a topic."""
 
 from pages.kit import controls
-from pages.kit.episodic.settings import SETTINGS
+from pages.kit.episodic.settings import SETTINGS, in_use
 from pages.kit.lesson import Topic
 
-EPISODIC = Topic(SETTINGS, lambda own: controls.panel([one for one in SETTINGS if one not in own]))
+EPISODIC = Topic(SETTINGS, lambda own: controls.panel([one for one in SETTINGS if one not in own]), in_use)

@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
+from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, label, log_axis, source
 from pages.kit.charts.figure import template
 
 PROVED, MEASURED = "proved", "measured"
@@ -41,15 +41,10 @@ def _points() -> alt.Chart:
     return points
 
 
-def _labels() -> alt.Chart:
+def _labels(x: alt.X) -> list[alt.Chart]:
     """A narrow chart leaves out the notes."""
-    labels: alt.Chart = (
-        source("rows")
-        .transform_calculate(text="datum.label + (width > 400 ? datum.note : '')")
-        .mark_text(align="left", dx=14)
-        .encode(text="text:N")
-    )
-    return labels
+    rows = source("rows").transform_calculate(text="datum.label + (width > 400 ? datum.note : '')")
+    return label(rows.encode(x=x, y=_rows(), text="text:N"), align="left", dx=14)
 
 
 @template
@@ -66,7 +61,7 @@ def ruler_chart() -> alt.TopLevelMixin:
             x=alt.value(alt.ExprRef("width")),
             text=alt.value(alt.ExprRef("width > 520 ? 'shaded: worse than answering 0' : ''")),
         ),
-        _labels().encode(x=x, y=_rows()),
+        *_labels(x),
         _points().encode(x="value:Q", y=_rows()),
     )
 
@@ -77,10 +72,10 @@ def ladder_chart() -> alt.TopLevelMixin:
     x = _along("label_at", "size of the quantity")
     spans = source("rows").transform_filter("datum.value > 0")
     return alt.layer(
-        _labels().encode(x=x, y=_rows()),
         spans.mark_line(color=GREY, strokeWidth=3, tooltip=False).encode(
             x="value:Q", y=_rows(), detail="row:N"
         ),
+        *_labels(x),
         _points().encode(x="value:Q", y=_rows()),
     )
 
@@ -103,7 +98,5 @@ def step_chart() -> alt.TopLevelMixin:
             strokeDash=alt.StrokeDash("term:N", scale=alt.Scale(domain=list(TERMS)), legend=legend),
         ),
         marks.mark_rule(opacity=0.5),
-        marks.mark_text(y=alt.ExprRef("height - 14 - 24 * datum.line"), align="right", dx=-5).encode(
-            text="label:N"
-        ),
+        *label(marks.encode(text="label:N"), y=alt.ExprRef("height - 14 - 24 * datum.line"), align="center"),
     )

@@ -1,6 +1,7 @@
 """Below the fold of the bounds page: the formulas with their live numbers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
@@ -22,27 +23,31 @@ def theorem(values: Values) -> str:
     formulas = (
         r"\frac{256\,A^5B^2}{(1-γ)^2\,m}",
         r"\frac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
-        r"\frac{(576B^2+2)\,A^7(λ+1)\,\big(K+9\ln 4(P+1)+9\ln(A/δ)\big)}{(1-γ)^2\sqrt n}",
+        r"\frac{(576B^2+2)\,A^7(λ+1)\,C}{(1-γ)^2\sqrt n}",
     )
-    names = (r"\text{width term}", r"Δt\text{ term}", r"\text{sample term}")
-    numbers = (number(term).replace(",", "{,}") for term in bound.terms.values())
-    terms = "\n".join(f"$$\n{'='.join(sides)}\n$$" for sides in zip(names, formulas, numbers, strict=True))
+
+    terms = "\n".join(
+        f"| {name} | $\\displaystyle {formula}$ | {number(term)} |"
+        for (name, term), formula in zip(bound.terms.items(), formulas, strict=True)
+    )
     return rf"""
 With probability 1 − δ, the network that minimises the penalised loss on n samples has a Bellman loss of at
 most the sum of three terms.
 
+| term | formula | here |
+|---|---|---|
 {terms}
 
 Here A = {problem.actions} actions, B = {number(problem.total_norm)} is the rewards' joint Barron norm,
 γ = {number(problem.gamma)}, the top speed is $C_T$ = {number(problem.speed)}, δ = 0.05,
 m = {number(sizes.width)},
 Δt = {number(sizes.dt)} and n = {number(sizes.samples, 5)}. $P = 24A^{{3.5}}B/(1-γ)$ =
-{number(bounds.path_norm_bound(problem))} bounds the construction's path norm, and
-$K = 72A^3\sqrt{{2\ln 2d}}$ for
+{number(bounds.path_norm_bound(problem))} bounds the construction's path norm,
+$C = K+9\ln 4(P+1)+9\ln(A/δ)$, and $K = 72A^3\sqrt{{2\ln 2d}}$ for
 d = {problem.state_dim + 1} inputs.
 
 - **What it does give** is a shape: 1/m, Δt² and 1/√n, with only a logarithm of the dimension.
-- **Its penalty** must be at least λ = {number(bound.lambda_min)}, which shrinks a network to zero. The
+- **Its penalty** must be at least λ = {number(bound.lambda_min)}, far more than training can bear. The
   trained network here used λ = {number(values[PENALTY])}.
 - **Its m** is the width of a leaf, and its network is far wider. A trained network of width m belongs to that
   class, padded with zeros, but it is not the exact minimiser that the theorem speaks of.
@@ -56,7 +61,9 @@ def step_table(proof_steps: Iterable[ProofStep]) -> pd.DataFrame:
 
 def step_notes(values: Values) -> str:
     return (
-        f"The first five steps are about the constructed network, with m = {values[LEAF_WIDTH]:,}; its "
+        f"Theorem 3.2 is taken at the sizes that were trained, m = {values[WIDTH]} and n = "
+        f"{values[SAMPLES]:,}. The first five steps are about the constructed network, with m = "
+        f"{values[LEAF_WIDTH]:,}; its "
         "errors are mean squares. Lemma 4.7 bounds the Rademacher complexity, which is how well networks can "
         "follow random signs. It is shown at path norm 1, beside a Monte Carlo **estimate from below** that "
         f"tries linear networks only. The last two steps are about the trained network, measured on "
@@ -67,21 +74,25 @@ def step_notes(values: Values) -> str:
 @remember
 def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
     """Eq. (12)."""
-    found = decomposition(trained.run, trained.certificate.mean, leaf_width)
+    loss = trained.certificate.mean
+    found = decomposition(trained.run, loss, leaf_width)
+    large = max(abs(part.measured) for part in found) > 3 * loss
+    cancel = ", in digits beyond those shown: the large ones all but cancel" if large else ""
     outcome = "as it is here" if found[2].measured <= 0 else "but **this run fell short** of that"
     return step_table(found), (
         "*Built* is the constructed network. R is the Bellman loss, and J is the loss on the sample plus the "
         f"penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to R(trained) = "
-        f"**{size(sum(part.measured for part in found))}**. Theorem 3.11 bounds the second and the fourth. "
+        f"**{size(loss)}**{cancel}. Theorem 3.11 bounds the second and the fourth. "
         f"An exact minimiser of J makes the third at most 0, {outcome}."
     )
 
 
 def step_advice(values: Values) -> tuple[Figure, str]:
-    """Remark 3.4, at the width and sample size that were trained."""
-    problem, width = shared.problem(values), values[WIDTH]
-    crossing, advised = bounds.crossover_dt(problem, width), bounds.advised_dt(width, values[SAMPLES])
-    ends = min(DT.stops[0], crossing / 2), max(1.0, crossing * 2)
+    """Remark 3.4, at the sizes that the main picture shows."""
+    sizes, _ = explored(values)
+    problem, width = replace(shared.problem(values), dt=sizes.dt), sizes.width
+    crossing, advised = bounds.crossover_dt(problem, width), bounds.advised_dt(width, sizes.samples)
+    ends = min(DT.stops[0], crossing / 2, advised / 2, problem.dt / 2), max(1.0, crossing * 2)
     rows = [(dt, TERMS[0], bounds.width_term(problem, width)) for dt in ends]
     rows += [(dt, TERMS[1], bounds.dt_term(problem) * (dt / problem.dt) ** 2) for dt in ends]
     marks = [(crossing, "terms cross", 0), (advised, "Remark 3.4", 1), (problem.dt, "your Δt", 2)]

@@ -13,7 +13,7 @@ TABS = ("The theorem", "Each step", "The four parts", "Choosing Δt", "Tighter b
 def draw(values: Values, trained: view.Trained | None) -> None:
     with layout.details(*TABS) as tab:
         if tab == "The theorem":
-            st.markdown(details.theorem(values))
+            st.container(key="theorem").markdown(details.theorem(values))
         elif tab == "Each step":
             st.table(details.step_table(view.proof_steps(values, trained)))
             st.markdown(details.step_notes(values))

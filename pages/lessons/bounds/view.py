@@ -21,10 +21,12 @@ from pages.kit.continuous.training import training_task
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.bounds.charts import MEASURED, PROVED, ladder_chart, ruler_chart
-from pages.lessons.bounds.settings import DT_POWER, SAMPLES_POWER, WIDTH_POWER
+from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
 
 Row = tuple[str, str, float | None]
 """A name, PROVED or MEASURED, and a value if there is one yet."""
+
+HEADINGS = {"row": "quantity", "label": None, "label_at": None, "frame": None}
 
 zero_loss = remember(zero_network_loss)
 _approximation = remember(approximation_steps)
@@ -56,7 +58,9 @@ def built_steps(values: Values) -> tuple[ProofStep, ...]:
 
 
 def explored(values: Values) -> tuple[bounds.Sizes, bounds.Bound]:
-    """The sizes that the three sliders have reached, and the bound there."""
+    """The sizes that the three sliders have reached, and the bound there. Only the ruler has sliders."""
+    if values[BOUND_VIEW] != "ruler":
+        values = values.taking((WIDTH_POWER, DT_POWER, SAMPLES_POWER))
     problem = shared.problem(values)
     sizes = bounds.Sizes(
         width=values[WIDTH] * 10.0 ** values[WIDTH_POWER],
@@ -96,7 +100,7 @@ def _ruler(rows: list[Row], zero: float, notes: dict[str, str], reach: float = 0
         rows, labels, [notes.get(name, "") if value is not None else "" for name, _, value in rows]
     )
     ends = {"zero": [zero], "low": [table["label_at"].min()], "high": [max(reach, table["label_at"].max())]}
-    return ruler_chart().fill(rows=table, frame=pd.DataFrame(ends))
+    return ruler_chart().fill(rows=table, frame=pd.DataFrame(ends)).headed(**HEADINGS)
 
 
 def ruler_figure(values: Values, trained: Trained | None) -> Figure:
@@ -151,7 +155,7 @@ def ladder_figure(steps: tuple[ProofStep, ...]) -> Figure:
         lost = "measured 0" if step.orders_lost is None else f"×{number(step.bound / step.measured, 1)}"
         labels += ["", lost]
         notes += ["", f" ({step.quantity})"]
-    return ladder_chart().fill(rows=_table(rows, labels, notes))
+    return ladder_chart().fill(rows=_table(rows, labels, notes)).headed(**HEADINGS)
 
 
 def ladder_takeaway(steps: tuple[ProofStep, ...]) -> str:

@@ -6,7 +6,7 @@ from pages.jobs.queue import Task
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
 from pages.kit.settings import Values
-from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD
+from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD, derived
 
 
 def prepare(values: Values) -> list[Task[Any]]:
@@ -22,5 +22,6 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(HOLD, ANCHOR_DT),
     prepare=prepare,
+    derived=derived,
     gist=r"Q\* becomes a max of rewards. *Lemma 4.4*",
 )

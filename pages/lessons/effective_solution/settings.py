@@ -1,10 +1,14 @@
 """The settings of the effective solution page."""
 
+from typing import Any
+
 from core.continuous.problems.problem import Problem
+from core.continuous.solutions.effective import held_discount_and_step
 from pages.kit.continuous.settings import (
     DT,
+    GAMMA,
 )
-from pages.kit.settings import Choice, Number
+from pages.kit.settings import Choice, Number, Setting, Values
 
 HOLD = Choice(
     "hold",
@@ -13,4 +17,21 @@ HOLD = Choice(
     {"gamma": "the discount γ", "horizon": "the horizon"},
     help="The horizon is how far ahead the agent looks in time, about Δt/(1 − γ).",
 )
-ANCHOR_DT = Number("anchor_dt", "The Δt at which the horizon is held", Problem.dt, DT.stops)
+ANCHOR_DT = Number(
+    "anchor_dt",
+    "The Δt at which the horizon is held",
+    Problem.dt,
+    DT.stops,
+    help="The time in which the discount falls to 1/e. Each Δt gets the γ that keeps it.",
+)
+"""The horizon to hold is that of this step with the shared γ."""
+DISCOUNTS = GAMMA.stops[0], GAMMA.stops[-1]
+
+
+def held(values: Values) -> tuple[float, float]:
+    """The γ and Δt that keep the horizon. The step stops where γ would leave its range."""
+    return held_discount_and_step(values[GAMMA], values[ANCHOR_DT], values[DT], DISCOUNTS)
+
+
+def derived(values: Values) -> dict[Setting[Any], Any]:
+    return {GAMMA: held(values)[0]} if values[HOLD] == "horizon" else {}

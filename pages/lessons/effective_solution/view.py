@@ -23,13 +23,13 @@ from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
-from pages.kit.continuous.settings import DT, GAMMA
+from pages.kit.continuous.settings import DT, GAMMA, NORMS
+from pages.kit.cures import affordable
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.effective_solution.charts import HOLDS, KINDS, flow_chart, gap_chart
-from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD
+from pages.lessons.effective_solution.settings import ANCHOR_DT, DISCOUNTS, HOLD, held
 
-DISCOUNTS = GAMMA.stops[0], GAMMA.stops[-1]
 NEGLIGIBLE_GAP = 1e-12
 
 gap = remember(measure_gap)
@@ -52,8 +52,8 @@ def values_figure(problem: Problem) -> Figure:
     limit, truth = effective_solution(problem)(states), optimal_on_diagonal(problem, states[:, 0])
     return curves_figure(
         problem,
-        line=scale * limit,
-        band=scale * truth,
+        line=("(1 − γ)·f*", scale * limit),
+        band=("(1 − γ)·Q*", scale * truth),
         title="Lines: f*. Wide bands: the true Q*.",
         value="(1 − γ) · value",
         policies={"f* picks": limit, "Q* picks": truth},
@@ -70,30 +70,70 @@ def maps(problem: Problem, start: tuple[float, float]) -> dict[str, Figure]:
     }
 
 
-def horizon_note(problem: Problem, asked_dt: float) -> str:
-    note = f"γ = {number(problem.gamma, 4)}, horizon {number(horizon(problem.gamma, problem.dt), 2)}"
-    return note if problem.dt == asked_dt else f"{note}; γ's limit stops Δt at {number(problem.dt, 2)}"
+def horizon_note(problem: Problem) -> str:
+    return f"γ = {number(problem.gamma, 4)}, horizon {number(horizon(problem.gamma, problem.dt), 2)}"
+
+
+def horizon_stops(values: Values) -> dict[float, str]:
+    """The horizon that each anchor stands for."""
+    anchors = {*ANCHOR_DT.stops, values[ANCHOR_DT]}
+    names = {
+        number(horizon(values[GAMMA], dt), 2): dt
+        for dt in sorted(anchors, key=lambda dt: dt == values[ANCHOR_DT])
+    }
+    return {dt: name for name, dt in sorted(names.items(), key=lambda pair: pair[1])}
+
+
+def step_stops(values: Values) -> dict[float, str]:
+    """The steps at which some γ keeps the horizon, with both of their limits."""
+    first, last = (held(values.having(DT, DT.stops[end]))[1] for end in (0, -1))
+    between = (
+        dt
+        for dt in DT.stops
+        if first < dt < last and number(dt, 2) not in (number(first, 2), number(last, 2))
+    )
+    return {dt: number(dt, 2) for dt in (first, *between, last)}
+
+
+def scaled(found: Gap, size: float) -> str:
+    return number((1 - found.gamma) * size if size > NEGLIGIBLE_GAP else 0.0, 2)
 
 
 def takeaway(problem: Problem, hold: str) -> str:
     found, scale = gap(problem), 1 - problem.gamma
     where = "the diagonal" if problem.state_dim > 2 else "states"
     why = {
-        "gamma": "With γ held, the horizon shrinks with Δt and the gap closes.",
-        "horizon": "With the horizon held, nothing makes the gap close.",
+        "gamma": "With γ held, that bound shrinks with Δt.",
+        "horizon": "With the horizon held, no shorter Δt lowers that bound.",
     }[hold]
     # Rewards within ±1 already keep the scaled gap under 2γ.
     vacuous = ", which is vacuous" if scale * found.bound >= 2 * problem.gamma else ""
     return (
         rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of {where}. Scaled by 1 − γ, they differ "
-        f"by up to **{number(scale * found.measured, 2)}** (measured; proved at most "
-        f"{number(scale * found.bound, 2)}{vacuous}). {why}"
+        f"by up to **{scaled(found, found.measured)}** (measured; proved at most "
+        f"{scaled(found, found.bound)}{vacuous}). {why}"
     )
 
 
-def gap_task(values: Values) -> Task[GapCurves]:
+def _gap_task(values: Values) -> Task[GapCurves]:
     problem = _anchored(values)
     return Task(gap_curves, (problem, (DT.stops[0], DT.stops[-1]), DISCOUNTS), gap_curves_cost(problem))
+
+
+def gap_task(values: Values) -> Task[GapCurves]:
+    return affordable(_gap_task, values, (GAMMA, NORMS))
+
+
+def gap_note(curves: GapCurves) -> str:
+    def course(gaps: tuple[Gap, ...]) -> str:
+        ends = [max(gaps, key=lambda gap: gap.dt), min(gaps, key=lambda gap: gap.dt)]
+        first, last = (f"**{scaled(gap, gap.measured)}** at Δt = {number(gap.dt, 2)}" for gap in ends)
+        return f"from {first} to {last}"
+
+    return (
+        f"Measured: with γ held the scaled gap goes {course(curves.fixed_gamma)}, and with the horizon held "
+        f"{course(curves.fixed_horizon)}."
+    )
 
 
 @remember
@@ -120,13 +160,16 @@ def split_figures(problem: Problem) -> tuple[Figure, Figure]:
     states = line_states(problem)
     rewards, limit = problem.rewards(states), effective_solution(problem)(states)
     return (
-        curves_figure(problem, line=rewards, band=None, title="Each action's own part, r", value="reward"),
+        curves_figure(
+            problem, line=("reward", rewards), band=None, title="Each action's own part, r", value="reward"
+        ),
         curves_figure(
             problem,
-            line=limit,
-            band=limit - rewards,
+            line=("f*", limit),
+            band=("κ·max r", limit - rewards),
             title="Band: the shared κ·max r. Lines: f*.",
             value="value",
+            band_is_truth=False,
         ),
     )
 

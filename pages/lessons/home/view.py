@@ -19,7 +19,7 @@ def pictures(problem: Problem) -> dict[str, Figure]:
     return {
         "rewards": curves_figure(
             problem,
-            line=rewards,
+            line=("reward", rewards),
             band=None,
             title="What each action pays now",
             value="reward",
@@ -27,7 +27,7 @@ def pictures(problem: Problem) -> dict[str, Figure]:
         ),
         "Q*": curves_figure(
             problem,
-            line=truth,
+            line=("Q*", truth),
             band=None,
             title="Q*: what it is worth in the long run",
             value="value",
@@ -37,5 +37,5 @@ def pictures(problem: Problem) -> dict[str, Figure]:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    pictures(shared.problem(values))
+    pictures(shared.problem(values, least_actions=1))
     return []

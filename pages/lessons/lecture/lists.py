@@ -8,22 +8,22 @@ from pages.shell import links
 from pages.teaching.plans import Plan, Step
 
 
-def link(label: str, step: Step, values: Values) -> None:
+def _link(label: str, step: Step, values: Values) -> None:
     st.page_link(step.page.script, label=f"**{plain(label)}**", query_params=links.encode(values, step.page))
 
 
-def list_steps(plan: Plan) -> None:
+def steps(plan: Plan) -> None:
     for count, step in enumerate(plan.steps, 1):
         with st.container(border=True, key=f"landmark-step-{count}"):
-            link(f"{count} · {step.title}", step, plan.values_at(count))
+            _link(f"{count} · {step.title}", step, plan.values_at(count))
             st.markdown(f"{'**Predict:** ' * step.predict}{plain(step.question)}")
             st.caption(plain(f"{step.minutes} min. {step.note}" if step.minutes else step.note))
 
 
-def list_homework(plan: Plan) -> None:
+def homework(plan: Plan) -> None:
     for count, task in enumerate(plan.homework, 1):
         with st.container(border=True, key=f"landmark-task-{count}"):
-            link(f"{count} · {task.title}", task, task.values)
+            _link(f"{count} · {task.title}", task, task.values)
             st.markdown(plain(task.question))
             if task.answer:
                 st.expander("Solution", type="compact").markdown(plain(task.answer))

@@ -1,4 +1,4 @@
-"""The max tree beside one of its matches. The state and the match are chosen in the browser.
+"""The max tree beside one of its matches. The browser redraws it as the state and the match are chosen.
 
 Both halves are layers of one chart, so that they share those two choices. The tree is placed in
 pixels, and moves above the match when the chart is narrow.
@@ -14,7 +14,7 @@ from pages.kit.continuous.curves import state_axis
 
 FIRST, SECOND = COLOURS[7], COLOURS[6]
 WIDE = "(width > 600)"
-HERE = "abs(datum.state - scrubbed) < 0.005"
+HERE = "abs(datum.state - scrubbed.state[0]) < 0.005"
 CHOSEN = "datum.match == chosen.match[0]"
 PANEL_LEFT = f"({WIDE} ? 0.55 * width : 0)"
 LINE = "min(27, width / 42)"
@@ -76,7 +76,7 @@ def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
         clear=False,
     )
     colour, leaves = action_colour(names, legend=False), nodes.transform_filter("datum.level == 0")
-    labels = nodes.transform_calculate(text=_value("value")).encode(text="text:N")
+    labels = nodes.transform_calculate(text=_value("shown")).encode(text="text:N")
     return [
         *edges(nodes, color=GREY, strokeWidth=1.2),
         *(edge.encode(color=colour) for edge in edges(nodes.transform_filter("datum.lit"), strokeWidth=4.5)),
@@ -143,10 +143,10 @@ def _match(state_dim: int, crowded: bool) -> list[alt.Chart]:
         says(2.9, 0.11, "'½(a + b)'"),
         says(2.9, 0.42, "'+ ½ relu(a − b)'", FIRST),
         says(2.9, 0.80, "'+ ½ relu(b − a)'", SECOND),
-        says(1.9, 0.11, _value("mean")),
-        says(1.9, 0.42, f"'+ ' + {_value('ahead')}", FIRST),
-        says(1.9, 0.80, f"'+ ' + {_value('behind')}", SECOND),
-        says(0.7, 0.5, f"'= ' + {_value('value')} + ' = max(a, b)'", always=True),
+        says(1.9, 0.11, _value("mean_shown")),
+        says(1.9, 0.42, f"'+ ' + {_value('ahead_shown')}", FIRST),
+        says(1.9, 0.80, f"'+ ' + {_value('behind_shown')}", SECOND),
+        says(0.7, 0.5, f"'= ' + {_value('shown')} + ' = max(a, b)'", always=True),
     ]
 
 
@@ -154,5 +154,8 @@ def _match(state_dim: int, crowded: bool) -> list[alt.Chart]:
 def tree_chart(names: tuple[str, ...], state_dim: int, *, state: float, match: int) -> alt.TopLevelMixin:
     """Table: nodes, with a row for each node at each of 101 states. `view.py` lists the columns."""
     slider = alt.binding_range(min=0, max=1, step=0.01, name="Drag the state ")
-    scrubbed = alt.param(name="scrubbed", value=state, bind=slider)
-    return alt.layer(*_tree(names, match), *_match(state_dim, len(names) > 8)).add_params(scrubbed)
+    scrubbed = alt.selection_point(
+        name="scrubbed", fields=["state"], value=[{"state": state}], bind=slider, clear=False
+    )
+    first, *others = *_tree(names, match), *_match(state_dim, len(names) > 8)
+    return alt.layer(first.add_params(scrubbed), *others)

@@ -17,12 +17,7 @@ def draw(values: Values) -> None:
     with layout.details(*((NETWORK, LEVELS) if problem.state_dim == 2 else (LEVELS, NETWORK)), FORMS) as tab:
         if tab == LEVELS:
             st.table(view.level_table(leaves))
-            st.markdown(
-                "Each cell sets the first node of level k, as measured, beside what Prop. 3.6 proves for it. "
-                "The error is to the best of that node's rewards, whose Barron norms are $B_a$. The errors' "
-                "bound grows fivefold with each level, although a max is never further off than its worst "
-                "input."
-            )
+            st.markdown(view.level_note(leaves))
             st.latex(
                 r"\text{width}\le 6^k m,\qquad \text{path norm}\le \left(\tfrac72\right)^k\sum_a 12B_a,\qquad"
                 r"\text{error}\le 5^k\sum_a\frac{16B_a^2}{m}"

@@ -1,5 +1,6 @@
 """The max tree page: the tree, its levels and the finished network."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -78,16 +79,55 @@ def _nodes(draw: Draw) -> pd.DataFrame:
             columns |= zip(("a", "b", "mean", "ahead", "behind"), (a, b, *match_terms(a, b)), strict=True)
         return pd.DataFrame(columns)
 
-    return pd.concat(map(table, from_root), ignore_index=True).assign(
-        digits=".2f" if np.abs(leaves).max() > 0.2 else ".3f"
+    nodes = pd.concat(map(table, from_root), ignore_index=True)
+    places = 2 if np.abs(leaves).max() > 0.2 else 3
+    # The ReLU's part is shown as what is left after rounding the others, so that the sum on screen is true.
+    shown, mean = nodes["value"].round(places) + 0.0, nodes["mean"].round(places) + 0.0
+    ahead = nodes["a"] > nodes["b"]
+    return nodes.assign(
+        digits=f".{places}f",
+        shown=shown,
+        mean_shown=mean,
+        ahead_shown=(shown - mean).where(ahead, 0.0),
+        behind_shown=(shown - mean).where(~ahead, 0.0),
     )
 
 
-def tree_figure(values: Values) -> Figure:
-    problem, *_ = draw = draw_of(values)
-    match = min(values[TREE_MATCH], problem.actions - 1)
-    chart = tree_chart(problem.names, problem.state_dim, state=round(values[TREE_STATE], 2), match=match)
-    return chart.fill(nodes=_nodes(draw))
+def choice(values: Values) -> tuple[float, int]:
+    """The state that is lit, and the match that is open."""
+    return round(values[TREE_STATE], 2), min(values[TREE_MATCH], shared.problem(values).actions - 1)
+
+
+def tree_figure(draw: Draw, state: float, match: int) -> Figure:
+    chart = tree_chart(draw[0].names, draw[0].state_dim, state=state, match=match)
+    layout = "lit row parent_row feeds side digits shown mean_shown ahead_shown behind_shown"
+    return chart.fill(nodes=_nodes(draw)).headed(
+        **dict.fromkeys(layout.split()),
+        action="leading action",
+        mean="½(a + b)",
+        ahead="½ relu(a − b)",
+        behind="½ relu(b − a)",
+    )
+
+
+def caption(problem: Problem) -> str:
+    byes = any(len(node.children) == 1 for level in bracket(problem.actions) for node in level)
+    return (
+        "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, "
+        "and the shaded ReLUs lift it to their max (Eq. 10)." + " A node without a rival has a bye." * byes
+    )
+
+
+def level_note(draw: Draw) -> str:
+    bounds = [level.error_bound for level in measured_tree(draw).levels]
+    growth = [f"×{number(above / below, 2)}" for below, above in pairwise(bounds) if below]
+    here = f" Here it grows by {', then '.join(growth)}," if growth else " It grows with each level,"
+    return (
+        "Each cell sets the first node of level k, as measured, beside what Prop. 3.6 proves for it. The "
+        "error is to the best of that node's rewards, whose Barron norms are $B_a$. Its bound takes in more "
+        f"leaves at each level, and another factor of 5.{here} although a max is never further off than its "
+        f"worst input."
+    )
 
 
 def takeaway(draw: Draw) -> str:
@@ -128,8 +168,8 @@ def network_figure(draw: Draw) -> tuple[Figure, str]:
     built, limit = constructed_values(problem, sample_leaves(*draw)), effective_solution(problem)
     figure = curves_figure(
         problem,
-        line=built(states),
-        band=limit(states),
+        line=("network", built(states)),
+        band=("f*", limit(states)),
         title="Lines: the network. Wide bands: f*.",
         value="value",
         policies={"network picks": built(states), "f* picks": limit(states)},
@@ -168,5 +208,5 @@ def two_forms(draw: Draw) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    tree_figure(values)
+    tree_figure(draw_of(values), *choice(values))
     return []

@@ -1,5 +1,7 @@
 """Global optimism on the two-step linear MDP, where the set is a pair of ellipses."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -20,10 +22,11 @@ def _ellipse_figure(run: LinearRun, t: int, step: int) -> Figure:
     rim = ellipse(run.centres[t, step], run.grams[t, step], run.beta)[:, ::4]
     rim = np.hstack([rim, rim[:, :1]])
     points = np.array([run.centres[t, step], run.played[t, step], THETA[step]])
-    return ellipse_chart(f"Plausible θ at step {step}").fill(
+    figure = ellipse_chart(f"Plausible θ at step {step}").fill(
         ellipse=pd.DataFrame({"order": range(rim.shape[1]), "weight_1": rim[0], "weight_2": rim[1]}),
         points=pd.DataFrame({"point": POINTS, "weight_1": points[:, 0], "weight_2": points[:, 1]}),
     )
+    return replace(figure, square=True)
 
 
 def scene(run: LinearRun, values: Values) -> Scene:
@@ -59,3 +62,12 @@ def linear_regret_figure(optimist: LinearRun, centres: LinearRun) -> Figure:
         edges = schedule(len(run.regrets))
         lines[series] = edges, np.append(0, run.regrets.cumsum())[edges]
     return series_figure(lines, *REGRET_AXES, columns=2)
+
+
+def rival_note(optimist: LinearRun, centres: LinearRun) -> str:
+    episodes = min(len(optimist.regrets), len(centres.regrets))
+    bold, timid = (number(run.regrets[:episodes].sum()) for run in (optimist, centres))
+    return (
+        f"A learner that plays the ellipses' centres has no reason to try what is new. In {episodes:,} "
+        f"episodes its regret is **{timid}**, and the optimist's is **{bold}** (measured)."
+    )

@@ -9,8 +9,9 @@ from core.episodic.worlds.incomplete import CureRun, compare_cures, cures_cost
 from core.episodic.worlds.linear import LinearRun, linear_cost, linear_run
 from core.episodic.worlds.lock import Lock
 from pages.jobs.queue import Task
+from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
-from pages.kit.episodic.settings import EPISODES, RUN_SEED
+from pages.kit.episodic.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED
 from pages.kit.settings import Values
 from pages.kit.stage import Scene
 from pages.lessons.optimism import ellipses, incomplete_class, on_the_lock
@@ -44,8 +45,7 @@ def linear_task(values: Values, *, optimistic: bool) -> Task[LinearRun]:
     )
 
 
-def task(values: Values) -> Task[Any]:
-    """The run that the current view shows."""
+def _task(values: Values) -> Task[Any]:
     episodes, seed = values[EPISODES], values[RUN_SEED]
     if values[OPTIMISM_VIEW] == "linear":
         return linear_task(values, optimistic=True)
@@ -53,6 +53,11 @@ def task(values: Values) -> Task[Any]:
         return Task(_cures, (episodes, seed), cures_cost(episodes=episodes))
     lock = shared.lock(values)
     return Task(_trace, (lock, episodes, beta_squared(values), seed), trace_cost(lock, episodes=episodes))
+
+
+def task(values: Values) -> Task[Any]:
+    """The run that the current view shows."""
+    return affordable(_task, values, (EPISODES, OBSERVATIONS, HORIZON))
 
 
 def decisions(values: Values) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 import altair as alt
 
 from core.continuous.proof.sweeps import LINES
-from pages.kit.charts.encodings import BLUE, GREEN, MARKERS, ORANGE, PINK, RED, log_axis, source
+from pages.kit.charts.encodings import BLUE, GREEN, MARKERS, ORANGE, PINK, RED, label, log_axis, source
 from pages.kit.charts.figure import INK, template
 
 FITTED, THEORY = "fitted slope", "theory's slope"
@@ -44,13 +44,13 @@ def sweep_chart(title: str, points: tuple[float, ...], lines: tuple[str, ...]) -
         measured.mark_point(filled=True, opacity=1, size=110).encode(
             y=y, shape=marker, tooltip=["line:N", "x:Q", alt.Tooltip("mean:Q", format=".3~g")]
         ),
-        source("slopes")
-        .transform_calculate(text="datum.label + (width > 600 ? datum.note : '')")
-        .mark_text(
+        *label(
+            source("slopes")
+            .transform_calculate(text="datum.label + (width > 600 ? datum.note : '')")
+            .encode(x=x, y="loss:Q", text="text:N", color=colour),
             fontWeight="bold",
             baseline="top",
             dy=14,
             align=alt.ExprRef("datum.slope < 0 ? 'right' : 'left'"),
-        )
-        .encode(x=x, y="loss:Q", text="text:N", color=colour),
+        ),
     )

@@ -11,13 +11,14 @@ from core.episodic import studies
 from core.episodic.arrays import Floats
 from core.episodic.learners import LEARNERS as ALL_LEARNERS
 from core.episodic.studies import Study
-from core.episodic.worlds.lock import Lock
+from core.episodic.worlds.lock import Lock, shortest_horizon
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import BLUE, COLOURS, GREY, RED
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, DASHES, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
-from pages.kit.episodic.settings import EPISODES, RUN_SEED, SEEDS
+from pages.kit.episodic.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED, SEEDS
 from pages.kit.settings import Values, log_stops
 from pages.kit.stage import Scene
 from pages.kit.text import number, plain
@@ -30,7 +31,7 @@ SERIES = {
 }
 SMALLEST_SHOWN = 0.1
 """A regret of zero is drawn here on a log axis."""
-WAITING = "The first runs are under way."
+WAITING = "Not every learner has finished a run yet."
 
 
 def _study(
@@ -39,7 +40,7 @@ def _study(
     return studies.study(locks, learners, episodes=episodes, seeds=seeds, seed=seed)
 
 
-def task(values: Values) -> Task[Study]:
+def _task(values: Values) -> Task[Study]:
     lock, learners = shared.lock(values), values[LEARNERS]
     locks: tuple[Lock, ...] = (lock,)
     if values[REGRET_VIEW] == "scaling":
@@ -48,6 +49,10 @@ def task(values: Values) -> Task[Study]:
         locks, learners = studies.across_gaps(lock), (OPTIMIST,)
     cost = studies.study_cost(locks, learners, episodes=values[EPISODES], seeds=values[SEEDS])
     return Task(_study, (locks, learners, values[EPISODES], values[SEEDS], values[RUN_SEED]), cost)
+
+
+def task(values: Values) -> Task[Study]:
+    return affordable(_task, values, (SEEDS, EPISODES, OBSERVATIONS, LEARNERS, HORIZON))
 
 
 def _runs(count: int) -> str:
@@ -135,11 +140,21 @@ def against_sizes(study: Study, values: Values) -> Scene:
     compared = [study.curves(name, one)[:, -1] for one in (ranks[0], ranks[-1], sizes[0], sizes[-1])]
     if count := min(map(len, compared)):
         narrow, wide, few, many = (number(runs.mean()) for runs in compared)
-        takeaway = (
-            f"{plain(SERIES[name].name)} pays **{narrow} → {wide}** as the lanes go from {ranks[0].rank} to "
-            f"{ranks[-1].rank}, and **{few} → {many}** as the observations go from "
-            f"{sizes[0].observations:,} to {sizes[-1].observations:,} ({_runs(count)})."
+        by_size = (
+            f"**{few} → {many}** as the observations go from {sizes[0].observations:,} to "
+            f"{sizes[-1].observations:,} ({_runs(count)})."
         )
+        takeaway = f"{plain(SERIES[name].name)} pays "
+        if len(ranks) > 1:
+            takeaway += (
+                f"**{narrow} → {wide}** as the lanes go from {ranks[0].rank} to {ranks[-1].rank}, and "
+                f"{by_size}"
+            )
+        else:
+            short = "horizon" if lock.horizon < shortest_horizon(studies.RANKS[1]) else "observations"
+            takeaway += (
+                f"{by_size} Only d = {ranks[0].rank} fits this lock: raise its {short} to compare lanes."
+            )
     return Scene(figures, takeaway, study.progress)
 
 
@@ -179,11 +194,12 @@ def worst_case(study: Study, values: Values) -> Scene:
     }
     takeaway = WAITING
     if count := min(map(len, runs)):
-        slopes = [f"{max(studies.growth_exponent(study.edges, curve), 0):.2f}" for curve in (worst, widest)]
+        powers = np.nan_to_num([studies.growth_exponent(study.edges, curve) for curve in (worst, widest)])
+        slopes = [f"{power:.2f}" for power in np.abs(powers)]
         takeaway = (
-            f"A wide gap is soon found, and a narrow one is cheap to miss. The worst of {len(runs)} gaps "
-            f"grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.locks[0].gap:g} alone as "
-            f"**{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
+            f"A gap of **{number(gaps[mean.argmax()], 2)}** has cost most by now. The worst of {len(runs)} "
+            f"gaps grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.locks[0].gap:g} alone "
+            f"as **{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
         )
     return Scene(figures, takeaway, study.progress, (3, 2))
 
@@ -199,14 +215,14 @@ def prepare(values: Values) -> list[Task[Any]]:
     return [task(values)]
 
 
-CAPTIONS = {
-    "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a flat "
-    "curve means that the lock is solved. Lines are means; bands run from the 10th to the 90th percentile "
-    "of the runs.",
-    "scaling": "The number of lanes d is the lock's Bellman rank. Both charts share one log scale of "
-    "regret, the return lost against always playing best. Bands run from the 10th to the 90th percentile of "
-    "the runs.",
-    "gaps": "Global optimism alone. The *gap* is how much more the prize lane pays. On any one lock, regret "
-    "levels off; a rate like √T describes the worst lock for each length of run T. The dashed line is a "
-    "slope, not a bound.",
-}
+def caption(values: Values) -> str:
+    bands = " Lines are means; bands run from the 10th to the 90th percentile of the runs."
+    return {
+        "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a flat "
+        "curve means that the lock is solved.",
+        "scaling": "The number of lanes d is the lock's Bellman rank. Both charts share one log scale of "
+        "regret, the return lost against always playing best.",
+        "gaps": "Global optimism alone. The *gap* is how much more the prize lane pays: a wide one is easier "
+        "to find, and a narrow one cheaper to miss. A rate like √T describes the worst lock for each length "
+        "of run T. The dashed line is a slope, not a bound.",
+    }[values[REGRET_VIEW]] + bands * (values[SEEDS] > 1)

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from string import ascii_uppercase
 
@@ -10,10 +12,10 @@ import streamlit as st
 
 from core import Refusal
 from core.cache import remember
-from core.continuous.problems.reward_table import MAX_ROWS, from_rows, read_table, to_frame
+from core.continuous.problems.reward_table import MAX_ROWS, STATE, from_rows, table_rows, to_frame
 from core.continuous.problems.rewards import Curves
-from core.tables import STATE, Row
-from pages.kit import session
+from core.tables import FILE_TYPES, Row
+from pages.kit import controls, errors, session
 from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.exports import csv_bytes
 from pages.kit.text import plain
@@ -25,31 +27,67 @@ TEMPLATE = Curves(
 )
 SPARE_COLUMNS = 2
 FAULT, PASTED, UPLOADED = "own rewards fault", "own rewards text", "own rewards file"
+ON_TOP = "the visit in which the editor came first"
 
 
-def _use(read: Callable[[], Curves]) -> None:
-    """Store the table. If it is refused, store only why."""
+@dataclass(frozen=True)
+class Fault:
+    """It stays on screen until the next table is offered."""
+
+    message: str
+    rescaled: Curves | None = None
+    """The same table in the app's units, if those are all that is wrong with it."""
+
+
+def _checked(rows: list[Row], *, rescale: bool = False) -> Curves:
+    table = from_rows(rows, rescale=rescale)
+    if len(table.names) not in TABLE.counts:
+        raise Refusal(
+            f"The table has {len(table.names):,} actions, and the app takes up to {TABLE.counts[-1]}. "
+            "Delete some columns."
+        )
+    return table
+
+
+def _accept(table: Curves) -> None:
+    st.session_state.pop(FAULT, None)
+    session.put(TABLE, table)
+    session.put(SCENARIO, "table")
     try:
-        table = read()
-        if len(table.names) not in TABLE.counts:
-            raise Refusal(
-                f"The table has {len(table.names):,} actions, and the app takes {TABLE.counts[0]} to "
-                f"{TABLE.counts[-1]}. Delete some columns."
-            )
-    except Refusal as error:
-        st.session_state[FAULT] = str(error)
+        TABLE.keep(table)
+    except Refusal as refusal:
+        if not TABLE.fits_a_link(table):
+            st.session_state[FAULT] = Fault(f"{refusal} The table is in use, but a reload will lose it.")
+
+
+@errors.shown()
+def _use(read: Callable[[], list[Row]]) -> None:
+    """Store the table. If it is refused, store only why."""
+    rows, rescaled = [], None
+    try:
+        table = _checked(rows := read())
+    except Refusal as refusal:
+        with suppress(Refusal):
+            rescaled = _checked(rows, rescale=True)
+        st.session_state[FAULT] = Fault(f"{refusal} The rewards are as they were.", rescaled)
     else:
-        session.put(TABLE, table)
-        session.put(SCENARIO, "table")
+        _accept(table)
 
 
 def _use_pasted() -> None:
-    _use(partial(read_table, io.StringIO(st.session_state[PASTED])))
+    _use(partial(table_rows, io.StringIO(st.session_state.get(PASTED, ""))))
 
 
 def _use_uploaded() -> None:
-    if file := st.session_state[UPLOADED]:
-        _use(partial(read_table, io.BytesIO(file.getvalue())))
+    if file := st.session_state.get(UPLOADED):
+        _use(partial(table_rows, io.BytesIO(file.getvalue())))
+
+
+def comes_first() -> bool:
+    """Someone who has no table yet meets the editor first, and it stays there until they leave the page."""
+    if not session.values()[TABLE]:
+        st.session_state[ON_TOP] = session.store().visit
+    return st.session_state.get(ON_TOP) == session.store().visit
 
 
 @remember
@@ -77,7 +115,7 @@ def _edit(table: Curves) -> None:
         st.caption("Row 1 names the columns. To add an action, fill an empty one; to drop one, clear it.")
         if st.form_submit_button("Use this table", type="primary"):
             rows = [Row.of(number, cells) for number, *cells in grid.fillna("").itertuples()]
-            _use(partial(from_rows, rows))
+            _use(lambda: rows)
             st.rerun()
 
 
@@ -93,8 +131,8 @@ def _paste() -> None:
 
 
 def _upload() -> None:
-    label = f"A CSV file of up to {MAX_ROWS:,} rows"
-    st.file_uploader(label, ["csv", "tsv", "txt"], key=UPLOADED, on_change=_use_uploaded)
+    label = f"A CSV file or a workbook, of up to {MAX_ROWS:,} rows"
+    st.file_uploader(label, FILE_TYPES, key=UPLOADED, on_change=_use_uploaded)
 
 
 def _download(label: str, table: Curves, name: str) -> None:
@@ -107,10 +145,14 @@ def _summary(table: Curves | None) -> None:
             {"Action": table.names, "Barron norm (exact)": [f"{norm:,.6g}" for norm in table.norms]},
             hide_index=True,
         )
-        if TABLE.write(table):
+        if table.rescaling:
+            st.info(table.rescaling)
+        if TABLE.fits_a_link(table):
             st.markdown("This table travels in the link: share it, or reload, and it is still there.")
         else:
-            st.warning("This table is too large to travel in the link, so a reload loses it. Keep its file.")
+            st.markdown(
+                "This server keeps the table, and the link names it. Unused uploads expire, so keep its file."
+            )
     else:
         st.info("No table is in use yet, so the waves stand in. The grid holds an example to start from.")
     with st.container(horizontal=True):
@@ -123,7 +165,7 @@ def draw() -> None:
     table = session.values()[TABLE]
     st.subheader("Your own rewards", anchor=False)
     st.markdown(
-        f"A column of states from 0 to 1, then rewards from −1 to 1 for each of {TABLE.counts[0]} to "
+        f"A column of states from 0 to 1, then rewards from −1 to 1 for each of up to "
         f"{TABLE.counts[-1]} actions. Straight lines join the rows."
     )
     entry, summary = st.columns([3, 2], gap="medium")
@@ -135,6 +177,8 @@ def draw() -> None:
     with upload:
         _upload()
     with summary:
-        if fault := st.session_state.pop(FAULT, None):
-            st.error(f"{plain(fault)} The rewards are as they were.")
+        if fault := st.session_state.get(FAULT):
+            st.error(plain(fault.message))
+            if fault.rescaled:
+                controls.button("Rescale the table", partial(_accept, fault.rescaled), type="primary")
         _summary(table)

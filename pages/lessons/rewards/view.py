@@ -1,5 +1,6 @@
 """The rewards page: each reward, its neurons, and its m-neuron approximation."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ measured = remember(leaf_error)
 
 
 def chosen_action(values: Values) -> int:
-    return min(values[ACTION], shared.problem(values).actions) - 1
+    return min(values[ACTION], shared.problem(values, least_actions=1).actions) - 1
 
 
 @remember
@@ -39,8 +40,8 @@ def rewards_figure(problem: Problem, width: int, seed: int) -> Figure:
     states = line_states(problem)
     return curves_figure(
         problem,
-        line=leaf_values(sample_leaves(problem, width, seed))(states),
-        band=problem.rewards(states),
+        line=("m neurons", leaf_values(sample_leaves(problem, width, seed))(states)),
+        band=("reward", problem.rewards(states)),
         title="Bands: rewards, with norms. Lines: m neurons each.",
         value="reward",
         notes=[number(norm) for norm in problem.norms],
@@ -59,7 +60,11 @@ def bars_figure(problem: Problem, action: int) -> Figure:
         for side in (np.maximum, np.minimum)
     ]
     table = pd.DataFrame(bars, columns=["state", "until", "size", "colour"])
-    return charts.neuron_bars(problem.state_dim).fill(bars=table)
+    return (
+        charts.neuron_bars(problem.state_dim)
+        .fill(bars=table)
+        .headed(size="signed size of the neurons", colour=None)
+    )
 
 
 @remember
@@ -85,9 +90,8 @@ def map_figure(problem: Problem, action: int) -> Figure:
     centres = cell_centres(2, MAP_SIDE)
     low, high = (centres - 0.5 / MAP_SIDE).T, (centres + 0.5 / MAP_SIDE).T
     cells = {"s1": low[0], "s1_end": high[0], "s2": low[1], "s2_end": high[1]}
-    return charts.reward_map().fill(
-        cells=pd.DataFrame(cells | {"reward": problem.rewards(centres)[:, action]})
-    )
+    table = pd.DataFrame(cells | {"reward": problem.rewards(centres)[:, action]})
+    return replace(charts.reward_map().fill(cells=table), square=True)
 
 
 @remember
@@ -141,12 +145,14 @@ def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
 
 
 def main_figures(values: Values) -> tuple[Figure, Figure]:
-    problem, action = shared.problem(values), chosen_action(values)
+    problem, action = shared.problem(values, least_actions=1), chosen_action(values)
     beside = map_figure if problem.state_dim == 2 else bars_figure
     return rewards_figure(problem, values[LEAF_WIDTH], values[SEED]), beside(problem, action)
 
 
 def prepare(values: Values) -> list[Task[Any]]:
     main_figures(values)
-    error_figure(shared.problem(values), chosen_action(values), values[LEAF_WIDTH], values[SEED])
+    error_figure(
+        shared.problem(values, least_actions=1), chosen_action(values), values[LEAF_WIDTH], values[SEED]
+    )
     return []

@@ -1,10 +1,14 @@
 """The training page below the fold: the network's blocks, its path norm and its steering."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from core.cache import remember
-from core.continuous.training import Run
-from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns, measure_fit
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import QFunction
+from core.continuous.training import Checkpoint, Run
+from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns
 from core.continuous.training.plan import STAGES
 from pages.kit.charts.encodings import COLOURS, GREY
 from pages.kit.charts.figure import INK, Figure
@@ -12,7 +16,7 @@ from pages.kit.charts.series import DASHES, DOTTED, Scale, Series, series_figure
 from pages.kit.continuous.curves import line_states
 from pages.kit.text import number, plain
 from pages.lessons.training.charts import network_diagram
-from pages.lessons.training.view import progress_figure
+from pages.lessons.training.view import fit, progress_figure
 
 
 def size_note(run: Run) -> str:
@@ -59,7 +63,7 @@ def method_note(run: Run) -> str:
     )
     before = [point for point in run.history if point.stage != STAGES[-1].name][-1]
     if before is run.history[-1]:
-        return f"{note} In this run, that stage has not changed the network."
+        return f"{note} Up to this step, that stage has not changed the network."
     return (
         f"{note} From step {before.step} on, that stage took the held-out loss from "
         f"{number(before.held_out_loss, 2)} to {number(run.history[-1].held_out_loss, 2)}."
@@ -67,20 +71,26 @@ def method_note(run: Run) -> str:
 
 
 @remember
-def steering(run: Run) -> tuple[Figure, Figure, str]:
-    """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
-    fits = [measure_fit(run.problem, point.q) for point in run.history]
-    where = " on the diagonal" if run.problem.state_dim > 2 else ""
-    errors = {Series(f"error to Q*{where}", INK): [one.error for one in fits]}
-    agreements = {Series(f"policy agreement{where}", INK): [one.agreement for one in fits]}
-    steps, returns = mean_returns(run.problem, run.q)
+def _returns(problem: Problem, q: QFunction) -> str:
+    steps, returns = mean_returns(problem, q)
     rest = " and by Q\\* thereafter" if "Q*" in returns else ""
     earned = ", ".join(f"{plain(name)} **{number(value, 4)}**" for name, value in returns.items())
     return (
-        progress_figure(run.history, errors, value="relative L² error"),
-        progress_figure(run.history, agreements, value="share of states", log=False),
         f"Mean discounted return from {VOYAGES} random starts, steering by each for {steps} decisions"
-        f"{rest} (estimated): {earned}.",
+        f"{rest} (estimated): {earned}."
+    )
+
+
+def steering(problem: Problem, history: Sequence[Checkpoint]) -> tuple[Figure, Figure, str]:
+    """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
+    fits = [fit(problem, point.q) for point in history]
+    where = " on the diagonal" if problem.state_dim > 2 else ""
+    errors = {Series(f"error to Q*{where}", INK): [one.error for one in fits]}
+    agreements = {Series(f"policy agreement{where}", INK): [one.agreement for one in fits]}
+    return (
+        progress_figure(history, errors, value="relative L² error"),
+        progress_figure(history, agreements, value="share of states", log=False),
+        _returns(problem, history[-1].q),
     )
 
 

@@ -23,7 +23,7 @@ except ImportError:
     from core import continuous as ct
 
 {problem}
-run = ct.train(problem, {settings})
+{training}
 
 {truth}
 values = run.q(states)
@@ -35,6 +35,15 @@ print("policy agreement:", np.mean(chosen >= truth.max(axis=1) - 1e-10))
 print("held-out loss:", run.history[-1].held_out_loss)
 print("path norm:", run.history[-1].path_norm)
 '''
+
+UNTIL_A_STEP = """\
+steps = []
+run = ct.train(
+    problem,
+    {settings},
+    on_progress=lambda so_far: steps.append(so_far.history[-1].step),
+    cancel=lambda: steps[-1] >= {step},  # The page showed this step.
+)"""
 
 ON_A_GRID = """\
 axis = (np.arange({side}) + 0.5) / {side}
@@ -62,6 +71,13 @@ def _problem_code(problem: ct.Problem) -> str:
     return "\n".join([*lines, f"problem = ct.Problem.from_table(table, {shape})"])
 
 
+def _training_code(run: ct.Run) -> str:
+    settings = ", ".join(f"{name}={value!r}" for name, value in asdict(run.settings).items())
+    if run.status != "cancelled":
+        return f"run = ct.train(problem, {settings})"
+    return UNTIL_A_STEP.format(settings=settings, step=run.history[-1].step)
+
+
 def _truth_code(state_dim: int) -> str:
     if state_dim > 2:
         return ON_THE_DIAGONAL.format(count=DIAGONAL_POINTS)
@@ -78,7 +94,7 @@ def script(run: ct.Run) -> str:
     return SCRIPT.format(
         imports="\n".join(imports),
         problem=_problem_code(run.problem),
-        settings=", ".join(f"{name}={value!r}" for name, value in asdict(run.settings).items()),
+        training=_training_code(run),
         truth=_truth_code(run.problem.state_dim),
     )
 

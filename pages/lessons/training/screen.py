@@ -9,11 +9,16 @@ from pages.kit import controls, figures, jobs, layout, session
 from pages.kit.continuous import sea
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import SEED
-from pages.kit.player import Player
+from pages.kit.player import END, Player
 from pages.lessons.training import view
 from pages.lessons.training.settings import TRAINING_STEP
 
 HEIGHT = 355
+
+
+def _stay_at(run: Run | None) -> None:
+    """After Stop, the link leads to the step on show. Run again goes on to the end."""
+    session.put(TRAINING_STEP, run.history[-1].step if run else END)
 
 
 def draw(progress: jobs.Progress[Run]) -> None:
@@ -21,7 +26,7 @@ def draw(progress: jobs.Progress[Run]) -> None:
     problem, player, point = shared.problem(values), None, run.history[-1] if run else None
     if run and not progress.active:
         player = Player(TRAINING_STEP, [point.step for point in run.history])
-        point = view.checkpoint_at(run, player.position)
+        point = view.run_until(run, player.position).history[-1]
     if problem.state_dim == 2:
         *seas, losses = st.columns(3)
         for column, (name, figure) in zip(
@@ -40,7 +45,7 @@ def draw(progress: jobs.Progress[Run]) -> None:
         if player:
             player.scrubber(bare=True)
             player.play_button("Replay")
-        jobs.status(progress, run.progress if run else 0.0, "Training")
+        jobs.status(progress, run.progress if run else 0.0, "Training", then=_stay_at)
         if not progress.active:
             new_seed = partial(session.put, SEED, (values[SEED] + 1) % len(SEED.stops))
             controls.button("New seed", new_seed, key="new seed")

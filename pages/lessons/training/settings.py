@@ -9,6 +9,6 @@ TRAINING_STEP = Number(
     "Scrub through the run",
     END,
     range(END, 100_001),
-    show=lambda step: f"step {step:,}",
+    show=lambda step: "the last step" if step == END else f"step {step:,}",
     reset_by=TRAINING_SETTINGS,
 )

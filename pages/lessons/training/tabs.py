@@ -14,6 +14,7 @@ TITLES = ("The network", "Loss and steering", "The penalty", "Take it away")
 
 
 def draw(tab: str, run: Run) -> None:
+    """`run` ends at the step on show."""
     if tab == "The network":
         st.markdown(details.size_note(run))
         figures.draw(details.diagram(run), height=150)
@@ -24,7 +25,7 @@ def draw(tab: str, run: Run) -> None:
         figures.draw(details.blocks_figure(run, action), height=330)
         st.markdown(details.method_note(run))
     elif tab == "Loss and steering":
-        *charts, returns = details.steering(run)
+        *charts, returns = details.steering(run.problem, run.history)
         st.markdown(
             "The loss asks for the right *values*. Steering needs only the right *order* of the actions, and "
             "where two are nearly tied, a tiny error swaps them."
@@ -53,6 +54,6 @@ def draw(tab: str, run: Run) -> None:
             offer("Download the script", partial(files.script, run), "reproduce.py", "text/x-python")
         st.markdown(
             'Read the network with `ct.load_network("network.json")`. The script trains it again from '
-            "the same seed, to the end, and prints the numbers above."
+            f"the same seed, to step {run.history[-1].step:,}, and prints the numbers above."
         )
         st.code(files.script(run), height=320)

@@ -1,6 +1,7 @@
 """The training page's first screen: the network over Q*, the losses, and what they say."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from core.cache import remember
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import Array
 from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q
-from core.continuous.training import Checkpoint, Run
+from core.continuous.training import Checkpoint, Run, TrainSettings
 from core.continuous.training.assessment import likely_cause, measure_fit, verdict
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import GREY, PINK
@@ -20,6 +21,7 @@ from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
 from pages.kit.continuous.training import training_task
+from pages.kit.player import END
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.training.charts import progress_chart
@@ -29,9 +31,10 @@ ZERO = Series("zero network", GREY, DOTTED)
 ADVICE = {
     "penalty": "Try a smaller λ.",
     "samples": "Try more samples.",
-    "optimiser": "Try another η, or the fast method.",
     "width": "Try a larger width, or smaller norms.",
 }
+BEST_RATES = 0.01, 0.03
+"""Where Adam does best on the default problem."""
 
 fit = remember(measure_fit)
 
@@ -48,8 +51,8 @@ def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
     learned = point.q(line_states(problem)) if point else np.zeros_like(truth)
     return curves_figure(
         problem,
-        line=learned,
-        band=truth,
+        line=("network", learned),
+        band=("Q*", truth),
         title="Lines: the network. Wide bands: the true Q*.",
         value="value",
         policies={"net picks": learned, "Q* picks": truth},
@@ -86,9 +89,13 @@ def progress_figure(
         if height > 0 or not log
     ]
     root = any(point.stage == "Adam" for point in history)
-    return progress_chart(tuple(lines), value=value, log=log, root=root).fill(
-        lines=pd.DataFrame(rows, columns=["series", "step", "value"]),
-        here=pd.DataFrame({"step": np.array([here.step] if here else [], int)}),
+    return (
+        progress_chart(tuple(lines), value=value, log=log, root=root)
+        .fill(
+            lines=pd.DataFrame(rows, columns=["series", "step", "value"]),
+            here=pd.DataFrame({"step": np.array([here.step] if here else [], int)}),
+        )
+        .headed(value=value, here=None)
     )
 
 
@@ -102,13 +109,24 @@ def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
     return progress_figure(history, lines, value="Bellman loss", here=point)
 
 
-def checkpoint_at(run: Run, step: int) -> Checkpoint:
-    """The last one kept, up to this step."""
-    return [point for point in run.history if point.step <= step][-1]
+def run_until(run: Run, step: int) -> Run:
+    """The run as it stood at the last checkpoint up to this step."""
+    history = tuple(point for point in run.history if point.step <= step or step == END)
+    whole = len(history) == len(run.history) and run.status != "running"
+    return run if whole else replace(run, history=history, status="cancelled")
+
+
+def _optimiser_advice(settings: TrainSettings) -> str:
+    low, high = BEST_RATES
+    other = "a target network" if settings.method == "adam" else "the fast method"
+    if low <= settings.learning_rate <= high:
+        return f"η is in its best range: try {other}."
+    return f"Try a {'larger' if settings.learning_rate < low else 'smaller'} η, {low} to {high}, or {other}."
 
 
 def _judgement(run: Run) -> str:
-    advice = ADVICE[likely_cause(run)]
+    cause = likely_cause(run)
+    advice = _optimiser_advice(run.settings) if cause == "optimiser" else ADVICE[cause]
     return {
         "good": "**It has found Q\\*.** " if run.problem.state_dim <= 2 else "**A good fit.** ",
         "fair": f"**A fair fit.** {advice} ",

@@ -82,6 +82,7 @@ def test_the_potential_lemma(dimension, rounds, data):
 
 
 @given(st.integers(2, 6), st.integers(0, 5), st.sampled_from([0, 0.5]), st.integers(0, 100))
+@pytest.mark.slow
 def test_the_argument_holds_on_the_lock(rank, step, leak, seed):
     run = last(trace(ep.Lock(rank=rank, leak=leak, seed=seed), episodes=200, seed=seed))
     argument = regret_argument(run, step=step)

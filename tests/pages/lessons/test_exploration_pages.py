@@ -67,6 +67,7 @@ def test_a_study_past_the_budget_is_refused():
     assert "Lower the runs" in app.error[0].value
 
 
+@pytest.mark.slow
 def test_the_rank_follows_the_lanes_and_not_the_observations():
     app = visit("bellman_rank")
     for key, value, rank in [
@@ -97,6 +98,7 @@ def test_the_matrix_keeps_its_pictures_in_a_slide():
     assert exports.figure_svg(figure).count(b"data:image/png") == 3
 
 
+@pytest.mark.slow
 def test_stepping_and_scrubbing_move_the_set_and_the_link():
     app = visit("optimism?episode=1")
     assert "**80 of 80**" in takeaway(app)
@@ -127,6 +129,7 @@ def test_the_waterfall_lands_on_what_the_policy_earns():
     assert (bars["start"] - bars["end"] > 0.01).sum() > 1
 
 
+@pytest.mark.slow
 def test_the_regret_curves_are_the_librarys():
     app = visit("regret?rank=3&episodes=200&seeds=3&run_seed=7&learners=ucbvi,global_optimism")
     ends = table(app, "lines").groupby("series").last()

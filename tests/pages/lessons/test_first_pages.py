@@ -2,8 +2,16 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core import continuous as ct
+from core.continuous.solutions.effective import gap_bound
+from core.continuous.solutions.gap import hold_horizon
+from pages.kit.continuous.settings import DT, GAMMA
+from pages.kit.settings import Values
+from pages.lessons.effective_solution import view
+from pages.lessons.effective_solution.settings import ANCHOR_DT, DISCOUNTS, HOLD
 from pages.shell.catalog import PAGES
 from tests.driver import charts, takeaway, visit, widget
 
@@ -36,11 +44,12 @@ def test_the_rewards_takeaway_calls_a_vacuous_bound_vacuous(width, vacuous):
     assert ("vacuous" in takeaway(visit(f"rewards?norms=8,4&leaf_width={width}"))) == vacuous
 
 
+@pytest.mark.slow
 def test_the_gap_closes_with_gamma_held_and_not_with_the_horizon_held():
     def gap(app):
         return np.abs(curve(app, "a1", "line")[1] - curve(app, "a1", "band")[1]).max()
 
-    app = visit("effective_solution?dt=0.2")
+    app = visit("effective_solution?dt=0.2&anchor_dt=0.2")
     coarse = gap(app)
     widget(app, "hold").set_value("horizon").run()
     assert gap(app) == pytest.approx(coarse)
@@ -59,3 +68,39 @@ def test_the_boats_sail_to_different_harbours():
 
 def test_notation_has_a_table_in_each_tab():
     assert ["|---|" in tab.markdown[0].value for tab in visit("notation").tabs] == [True] * 4
+
+
+def test_the_horizon_held_is_seen_and_set_whichever_control_comes_first():
+    first, second = visit("effective_solution"), visit("effective_solution")
+    widget(first, "dt").set_value(0.0001).run()
+    widget(first, "hold").set_value("horizon").run()
+    widget(second, "hold").set_value("horizon").run()
+    widget(second, "dt").set_value(hold_horizon(ct.Problem(), 0.0001, DISCOUNTS).dt).run()
+    assert takeaway(first) == takeaway(second)
+    assert (
+        widget(first, "dt").options[0] == "0.0048"
+        and widget(first, "anchor_dt").label == "Horizon (γ = 0.995)"
+    )
+    first.session_state["more"] = True
+    assert [(box.value, box.disabled) for box in first.run().sidebar.text_input] == [("0.995", True)]
+    assert takeaway(widget(first, "anchor_dt").set_value(0.001).run()) != takeaway(second)
+
+
+@given(st.floats(0.01, 0.995), st.floats(0.0001, 0.99))
+def test_no_stop_is_dead_while_the_horizon_is_held_and_no_shorter_step_lowers_the_bound(gamma, anchor):
+    values = Values({GAMMA: gamma, ANCHOR_DT: anchor, HOLD: "horizon"})
+    stops = view.step_stops(values)
+    shown = [view.shown_problem(values.having(DT, dt)) for dt in stops]
+    assert [problem.dt for problem in shown] == pytest.approx(list(stops))
+    assert len(set(stops.values())) == len(stops) and anchor in view.horizon_stops(values)
+    assert (np.diff([(1 - problem.gamma) * gap_bound(problem) for problem in shown]) <= 0).all()
+
+
+def test_the_flow_tab_says_that_it_moves_the_boat():
+    app = visit("effective_solution?scenario=harbours", wait=False)
+    app.session_state["details:The gap as Δt shrinks"] = "The flow"
+    assert "boat" in widget(app.run(), "start_x").label
+
+
+def test_notation_explains_the_horizon():
+    assert "| horizon |" in visit("notation").tabs[0].markdown[0].value

@@ -11,7 +11,7 @@ from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.lessons.rewards.editor import PASTED, TEMPLATE, UPLOADED
 from pages.shell.catalog import PAGES
-from tests.driver import charts, settled, takeaway, visit
+from tests.driver import charts, settled, takeaway, visit, widget
 
 RAMP = "state,ramp,flat\n0,0,0.3\n0.5,0,0.3\n1,0.5,0.3"
 AWKWARD = Curves(
@@ -66,13 +66,14 @@ def test_a_pasted_table_shows_its_exact_norms_and_travels_in_the_link(app):
     assert stored(visit(f"rewards?{urlencode(app.query_params, doseq=True)}")) == stored(app)
 
 
-def test_an_uploaded_table_too_large_for_the_link_is_used_and_says_so(app):
+def test_an_uploaded_table_too_large_for_the_link_is_kept_by_the_server(app):
     columns = np.random.default_rng(0).uniform(-1, 1, (2, 400)).tolist()
     table = Curves(("a", "b"), tuple(np.linspace(0, 1, 400).tolist()), tuple(map(tuple, columns)))
     app.file_uploader(key=UPLOADED).upload("noise.csv", to_frame(table).to_csv().encode()).run()
     assert stored(settled(app)) == table
-    assert "table" not in app.query_params
-    assert any("a reload loses it" in warning.value for warning in app.warning)
+    assert len(app.query_params["table"]) < 40
+    assert stored(visit(f"rewards?{urlencode(app.query_params)}")) == table
+    assert "has expired" in visit(f"?scenario=table&table=2.{'0' * 32}").warning[0].value
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_an_uploaded_table_too_large_for_the_link_is_used_and_says_so(app):
         ("", "The table is empty"),
         (
             f"s,{','.join('abcdefghijklmnopq')}\n0{',0' * 17}\n1{',0' * 17}",
-            "17 actions, and the app takes 2 to 16",
+            "17 actions, and the app takes up to 16",
         ),
     ],
 )
@@ -92,6 +93,31 @@ def test_a_mistake_keeps_the_rewards_and_the_text(app, text, message):
     assert message in re.sub(r"\\([^*])", r"\1", app.error[0].value)
     assert (stored(app), takeaway(app)) == before
     assert app.text_area(key=PASTED).value == text
+    assert widget(app, "leaf_width").set_value(8).run().error
+    assert not paste(app, RAMP).error
+
+
+def test_a_table_in_other_units_is_rescaled_by_a_button_that_says_how(app):
+    paste(app, "position,left,right\n-1.2,-10,7\n0.6,0,2.5")
+    assert "outside 0 to 1" in app.error[0].value
+    assert stored(press(app, "Rescale the table")).columns == ((-1, 0), (0.7, 0.25))
+    assert "divided by 10" in app.info[0].value and not app.error
+
+
+def test_one_reward_is_enough_here_and_other_pages_offer_a_way_on(app):
+    assert "**B = 7**" in takeaway(paste(app, "state,zigzag\n0,0\n0.5,1\n1,0"))
+    assert charts(visit(link("", stored(app))))
+    tree = visit(link("max_tree", stored(app)))
+    assert "one action" in tree.error[0].value
+    assert charts(press(tree, "Set Rewards to Waves"))
+
+
+def test_a_server_that_cannot_keep_uploads_says_so_and_still_uses_the_table(app, monkeypatch, tmp_path):
+    monkeypatch.setenv("BELLMAN_LAB_STORE", str(tmp_path))
+    rows = np.column_stack([np.linspace(0, 1, 300), np.random.default_rng(1).random(300)])
+    paste(app, "\n".join(f"{state},{reward}" for state, reward in rows))
+    assert len(stored(app).knots) == 300
+    assert "a reload will lose it" in app.error[0].value
 
 
 @pytest.mark.parametrize("page", PAPER_PAGES)

@@ -58,6 +58,7 @@ def test_every_page_view_and_tab_draws(page, problem):
         assert app.tabs[titles.index(title)].markdown
 
 
+@pytest.mark.slow
 def test_the_lit_path_runs_from_the_best_leaf_to_the_root():
     nodes = charts(visit(f"max_tree?{norms(5)}"))[0][1]["nodes"]
     for _, here in nodes.groupby("state"):
@@ -74,6 +75,7 @@ def ruler(app):
     return charts(app)[0][1]["rows"].set_index("row")["value"]
 
 
+@pytest.mark.slow
 def test_the_ruler_shows_the_library_numbers_and_can_reach_a_useful_bound():
     app = visit("bounds")
     before, bound = ruler(app), ct.a_priori_bound(ct.Problem())
@@ -92,12 +94,14 @@ def test_the_ruler_shows_the_library_numbers_and_can_reach_a_useful_bound():
     assert "promises something" in takeaway(app)
 
 
+@pytest.mark.slow
 def test_only_vacuous_bounds_are_called_vacuous():
     rows = charts(visit("bounds?bound_view=tighter&dt=0.001&leaf_width=4096"))[0][1]["rows"]
     assert rows.loc[rows["note"].str.contains("vacuous"), "row"].tolist() == ["Theorem 3.10", "Theorem 3.11"]
 
 
 @pytest.mark.parametrize("link", ["bounds?seed=991", "rates?seed=991&sweep_trained=1"])
+@pytest.mark.slow
 def test_refused_training_leaves_the_rest_of_the_page(link, monkeypatch):
     monkeypatch.setenv("BELLMAN_LAB_MAX_SECONDS", "3")
     app = visit(f"{link}&width=128&samples=32768")

@@ -13,12 +13,14 @@ import streamlit as st
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
 from core.continuous.proof.bounds import lambda_min
+from core.continuous.training import TrainSettings
 from pages.kit import player
 from pages.kit.continuous.settings import TABLE
 from pages.kit.continuous.training import training_task
 from pages.kit.text import number, percent
-from pages.lessons.training import files
+from pages.lessons.training import files, view
 from pages.shell import links
+from tests.claims import finish
 from tests.driver import APP, charts, settled, takeaway, visit, widget
 
 QUICK = "width=8&samples=512"
@@ -60,6 +62,7 @@ def test_training_starts_by_itself_and_lands_on_q_star():
     )
 
 
+@pytest.mark.slow
 def test_scrubbing_goes_back_and_a_new_seed_starts_afresh():
     app = visit(f"training?{QUICK}")
     ending = takeaway(app)
@@ -73,6 +76,7 @@ def test_scrubbing_goes_back_and_a_new_seed_starts_afresh():
     assert takeaway(app) != ending
 
 
+@pytest.mark.slow
 def test_replay_walks_through_every_checkpoint_and_stops_at_the_last(monkeypatch):
     app = visit(f"training?{QUICK}")
     ending, steps = takeaway(app), []
@@ -119,6 +123,7 @@ def test_a_failure_is_called_one_with_what_to_try(query, phrases):
     assert [phrase for phrase in phrases if phrase not in said] == []
 
 
+@pytest.mark.slow
 def test_adam_puts_the_learning_rate_beside_the_step_size():
     def row(query):
         return [slider.label for slider in visit(f"training?{query}").get_by_key("controls").select_slider]
@@ -169,3 +174,46 @@ def test_a_run_past_the_budget_is_refused_with_the_setting_to_lower():
     app = visit(f"training?norms={','.join(['9'] * 16)}&width=128&samples=32768&state_dim=32")
     assert "Lower the" in app.error[0].value
     assert not charts(app)
+
+
+@pytest.mark.slow
+def test_the_file_the_script_and_the_tabs_follow_the_step_on_show():
+    app = visit(f"training?{QUICK}")
+    said = takeaway(widget(app, "training_step").set_value(3).run())
+    assert table(open_tab(app, "Loss and steering"), "lines", 1)["step"].max() == 3
+    names = {}
+    exec(open_tab(app, "Take it away").code[0].value, names)
+    assert f"Held-out loss {number(names['run'].history[-1].held_out_loss, 2)}" in said
+    curves = table(app, "curves")
+    task = training_task(links.decode(dict(parse_qsl(QUICK)))[0])
+    file = files.network_file(view.run_until(finish(task), 3))
+    values = ct.load_network(io.BytesIO(file))(curves["state"].unique()[:, None])
+    np.testing.assert_allclose(values.T.ravel(), curves["line"])
+    assert takeaway(visit(f"training?{urlencode(app.query_params)}")) == said
+
+
+@pytest.mark.slow
+def test_after_stop_the_script_and_the_link_end_where_the_page_did():
+    app = visit("training?method=adam&seed=78", wait=False)
+    while "(Adam)" not in takeaway(app):
+        app.run()
+    app.button(key="stop:training").click().run()
+    names = {}
+    exec(open_tab(app, "Take it away").code[0].value, names)
+    last = names["run"].history[-1]
+    assert takeaway(app).startswith(f"Step {last.step:,} (Adam)") and last.step < 3000
+    assert f"Held-out loss {number(last.held_out_loss, 2)}" in takeaway(app)
+    assert app.query_params["training_step"] == str(last.step)
+
+
+@pytest.mark.parametrize(
+    ("method", "rate", "phrases"),
+    [
+        ("adam", 0.001, ["larger η", "target network"]),
+        ("adam", 0.01, ["best range", "target network"]),
+        ("adam_target", 0.1, ["smaller η", "fast method"]),
+    ],
+)
+def test_advice_on_adam_gives_a_direction(method, rate, phrases):
+    advice = view._optimiser_advice(TrainSettings(method=method, learning_rate=rate))
+    assert [phrase for phrase in phrases if phrase not in advice] == []

@@ -1,9 +1,13 @@
 """The frame that every page stands in."""
 
+import pytest
+from streamlit.testing.v1 import AppTest
+
 from pages.kit.continuous.settings import DT
 from tests.driver import charts, settled, visit, widget
 
 
+@pytest.mark.slow
 def test_settings_follow_the_visitor_and_a_reload_restores_them():
     app = visit("")
     widget(app, "actions").set_value(5).run()
@@ -25,6 +29,7 @@ def test_adam_brings_its_learning_rate_beside_the_step_size():
     assert labels("?method=adam") == ["Width m", "Step size Δt", "Learning rate η"]
 
 
+@pytest.mark.slow
 def test_a_bad_link_draws_the_page_with_a_warning_until_a_setting_changes():
     app = visit("effective_solution?dt=nan&gamma=0.5&width=1e99")
     assert "dt must be" in app.warning[0].value and "using 128 instead" in app.warning[0].value
@@ -35,3 +40,26 @@ def test_a_bad_link_draws_the_page_with_a_warning_until_a_setting_changes():
 def test_a_value_between_the_stops_is_kept():
     assert 0.0123 not in DT.stops
     assert widget(visit("effective_solution?dt=0.0123"), "dt").value == 0.0123
+
+
+def test_norms_come_back_with_their_actions():
+    app = visit("?norms=20,3,12,40,5")
+    widget(app, "actions").set_value(2).run()
+    widget(app, "norm0").set_value(9.0).run()
+    assert widget(app, "actions").set_value(5).run().query_params["norms"] == "9,3,12,40,5"
+
+
+def test_a_pictures_caption_has_the_settings_in_use():
+    def caption():
+        import streamlit as st
+
+        from pages.shell import address, share
+        from pages.shell.catalog import PAGES
+
+        address.sync(PAGES["effective_solution"])
+        st.text(share.caption(PAGES["effective_solution"]))
+
+    app = AppTest.from_function(caption)
+    app.query_params.update(scenario="harbours", dt="0.2", hold="horizon")
+    said = app.run().text[0].value.replace("\u00a0", " ")
+    assert all(part in said for part in ("Harbours", "Δt: 0.2", "γ: 0.81", "dimension: 2", "1.17, 1,"))

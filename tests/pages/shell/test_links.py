@@ -99,9 +99,9 @@ def test_a_version_1_table_opens():
         b'{"names": ["a", "b"], "knots": [0, 1], "columns": [[0, NaN], [0, 0]]}',
         b'{"names": ["a", "a"], "knots": [0, 1], "columns": [[0, 0], [0, 0]]}',
         b'{"names": [1, {}], "knots": [0, 1], "columns": [[0, 0], [0, 0]]}',
-        b'{"names": ["a"], "knots": [0, 1], "columns": [[0, 0]]}',
+        b'{"names": [], "knots": [0, 1], "columns": []}',
     ],
-    ids=["deep", "huge", "reward of 2", "NaN", "same names", "not names", "one action"],
+    ids=["deep", "huge", "reward of 2", "NaN", "same names", "not names", "no action"],
 )
 def test_a_broken_table_is_a_fault(content):
     table, fault = TABLE.read("1." + base64.urlsafe_b64encode(zlib.compress(content)).decode())

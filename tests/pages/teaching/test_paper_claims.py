@@ -81,7 +81,7 @@ def _(values):
     assert leaf_error(hard, 3, values[LEAF_WIDTH], values[SEED]) == approx(typical, rel=0.5)
 
 
-@claim("The max tree", "four", "Six")
+@claim("The max tree", "four", "Eq. (10)", "Six")
 def _(values):
     problem, x = shared.problem(values), with_bias(quadrature(1))
     leaves = [leaf_network(problem.neurons(action), 2050) for action in range(problem.actions)]

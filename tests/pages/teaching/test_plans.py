@@ -1,8 +1,12 @@
+from urllib.parse import urlencode
+
 import pytest
 
 from pages.kit.continuous.settings import DT
+from pages.kit.settings import Values
+from pages.shell import links
 from pages.teaching import plans
-from tests.driver import visit
+from tests.driver import visit, widget
 
 PLAN = """
 title = "Mine"
@@ -16,6 +20,7 @@ link = "rewards?leaf_width=8"
 question = "How?"
 predict = true
 """
+SECOND = '[[steps]]\ntitle = "Second"'
 
 
 @pytest.mark.parametrize("name", ["paper", "exploration"])
@@ -44,7 +49,17 @@ def test_a_plan_saved_on_windows_takes_a_pasted_address():
         ('"Why?"', '"Why?', "Step 1 is not valid TOML.* line 6"),
         ("Why?", "Why? " * 50, "Step 1 .* at most 160 characters"),
         ('title = "Mine"', "", "The plan needs its title"),
+        (SECOND, SECOND.replace("[[steps]]", "[[step]]"), r"Step 2, at line 7, begins with \[\[step\]\]"),
+        (SECOND, SECOND.replace("[[steps]]", "[steps]"), r"Step 2, at line 7, begins with \[steps\]"),
+        (SECOND, '[[steps]] # two\ntitle = "Second', "Step 2 is not valid TOML"),
+        ("predict = true", "minutes = -5", "Step 2 .*minutes must be 0 or more"),
+        ("predict = true", f"minutes = {'9' * 5000}", "too many digits"),
+        ("rewards?leaf_width=8", "regret?rank=16&horizon=3", "Step 2 .*raise horizon to at least 5"),
+        ("rewards?", "rewardz/?", 'Step 2 .* links to "rewardz"'),
+        ("rewards?", "http://[?", "Step 2 .*not an address"),
+        ('"Mine"', "[" * 5000 + "]" * 5000, "nests its brackets too deeply"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_mistake_names_its_step(old, new, message):
     with pytest.raises(ValueError, match=message):
@@ -60,6 +75,7 @@ def test_a_hosts_plan_can_be_taught(tmp_path, monkeypatch):
     assert app.query_params["dt"] == "0.3"
 
 
+@pytest.mark.slow
 def test_a_prediction_hides_the_page_until_the_next_click():
     number = 1 + [step.predict for step in plans.load("paper").steps].index(True)
     app = visit(f"effective_solution?present=1&lecture=paper&lecture_step={number}")
@@ -71,3 +87,35 @@ def test_an_unknown_lecture_still_draws_the_page():
     app = visit("rewards?present=1&lecture=absent")
     assert "no such lecture" in app.warning[0].value
     assert app.get("vega_lite_chart")
+
+
+@pytest.mark.parametrize(
+    ("link", "page"),
+    [("regret/?learners=olive", "regret"), ("https://example.org/lab/?dt=0.3", "home"), ("?dt=0.3", "home")],
+)
+def test_a_link_may_end_in_a_slash(link, page):
+    assert plans.parse("mine", PLAN.replace("rewards?leaf_width=8", link).encode()).steps[1].page.name == page
+
+
+def test_a_link_copied_during_a_lecture_leaves_the_lecture_behind():
+    link = "rewards?present=1&lecture=paper&lecture_step=4&dt=0.3"
+    task = f'[[homework]]\ntitle = "T"\nquestion = "Q"\nlink = "{link}"'
+    (task,) = plans.parse("mine", (PLAN + task).encode()).homework
+    assert links.encode(task.values, task.page) == links.encode(Values({DT: 0.3}), task.page)
+
+
+def test_the_switch_only_enlarges_the_page():
+    app = visit("lecture")
+    widget(app, "lecture").set_value("exploration").run()
+    app.query_params["menu"] = "1"
+    app.switch_page("pages/bellman_rank.py").run()
+    widget(app, "present").set_value(True).run()
+    for shown in (app, visit(f"bellman_rank?{urlencode(app.query_params)}")):
+        assert shown.title[0].value.startswith("When does a huge MDP")
+
+
+def test_an_uploaded_plan_opens_in_another_session_and_a_step_on_lectures_keeps_the_clicker():
+    name = plans.upload(PLAN.replace("https://example.org/lab/effective_solution?dt=0.3", "lecture").encode())
+    app = visit(f"lecture?present=1&lecture={name}")
+    assert app.button(key="clicker-next").click().run().title[0].value == "Predict"
+    assert "has expired" in visit(f"lecture?lecture=upload-{'0' * 32}").warning[0].value

@@ -102,6 +102,7 @@ def test_bad_trees_are_refused():
 
 
 @pytest.mark.parametrize("state_dim", [1, 5])
+@pytest.mark.slow
 def test_leaves_are_unbiased_and_within_the_sampling_bound(state_dim):
     problem, states = ct.Problem((2, 14), state_dim), quadrature(state_dim)[::10]
     draws = np.array([leaf_values(sample_leaves(problem, 64, seed))(states) for seed in range(200)])
@@ -128,6 +129,7 @@ def test_looking_a_leaf_up_equals_summing_its_neurons(seed):
 
 @settings(max_examples=12)
 @given(problems(), st.sampled_from([4, 33, 512]), seeds)
+@pytest.mark.slow
 def test_the_construction_is_leaf_plus_kappa_times_the_best_leaf(problem, width, seed):
     states = np.random.default_rng(seed).random((20, problem.state_dim))
     leaves, q = sample_leaves(problem, width, seed), ct.construct(problem, width=width, seed=seed)

@@ -47,6 +47,7 @@ def test_norm_is_the_cheapest_mix_from_a_dictionary_of_neurons(seed):
 
 
 @given(st.integers(0, 10**6))
+@pytest.mark.slow
 def test_optimal_neurons_equal_the_curve_at_the_cost_of_its_norm(seed):
     knots, values = random_curve(seed)
     neurons = optimal_neurons(knots, values)

@@ -21,6 +21,7 @@ def test_each_reward_has_the_norm_picked_and_stays_within_one(problem):
 
 @given(problems(max_actions=3), seeds)
 @example(ct.Problem.harbours(), 0)
+@pytest.mark.slow
 def test_a_reward_is_the_sum_of_its_neurons(problem, seed):
     states = np.random.default_rng(seed).random((20, problem.state_dim))
     for action, norm in enumerate(problem.norms):

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,23 @@ TABLE = Curves(("été", "à droite"), (0.0, 0.25, 1.0), ((1.0, 0.5, -1.0), (-0.
 HEADER, *ROWS = CLEAN.splitlines()
 FRAME = to_frame(TABLE)
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+LONG = (
+    "state,action,reward\n0,été,1\n0,à droite,-0.5\n0.25,été,0.5\n0.25,à droite,0.125\n1,été,-1\n1,à "
+    "droite,0\n"
+)
+R_ROWS = '"1",0,1,-0.5\n"2",0.25,0.5,0.125\n"3",1,-1,0\n'
 
 FORMS = {
+    "long": LONG,
+    "long, under a title": "Week 3\n" + LONG.replace("state,action,reward", "State,Action,Reward"),
+    "long, with other names": LONG.replace("state,action,reward", "x,move,pay"),
+    "long, from melt": FRAME.melt("state").to_csv(),
+    "long, actions first": "Week 3\n" + pd.read_csv(io.StringIO(LONG)).iloc[:, [1, 0, 2]].to_csv(index=False),
+    "R's write.csv": '"","state","été","à droite"\n' + R_ROWS,
+    "R's write.csv2": '"";"state";"été";"à droite"\n' + R_ROWS.replace(",", ";").replace(".", ","),
+    "R's write.table": '"state" "été" "à droite"\n' + R_ROWS.replace(",", " "),
+    "NumPy's header": "# " + CLEAN,
+    "percentages": CLEAN.replace("0.125", "12.5%"),
     "clean": CLEAN,
     "byte order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -72,8 +88,12 @@ MISTAKES = [
     (CLEAN.replace("été", "à droite"), 'Two columns are named "à droite"'),
     (CLEAN.replace("été", ""), "Column 2 has no name"),
     (CLEAN.replace("été", "e" * 81), "too long. Shorten it to 80"),
-    ("\n".join(ROWS), "Row 1 holds numbers, but the header is missing"),
-    ("state,only\n0,1\n1,0", "at least 2 actions"),
+    ("state\n0\n1", "a column of rewards"),
+    (LONG.replace("1,été,-1\n", ""), 'Row 6: the state 1 has no reward for action "été". Add'),
+    (LONG + "0,été,0.5", 'Row 8: action "été" at the state 0 has another reward in row 2'),
+    (LONG.replace("0.125", "4"), 'Row 5, column "reward": the reward 4 is outside'),
+    ("PK\x03\x04 and then nothing", "damaged, or is no workbook"),
+    ("\0\1" * 99, "neither text nor a workbook"),
     (CLEAN.replace(",", "|"), "separated by commas, semicolons or tabs"),
     (HEADER, "no rows of numbers"),
     ("", "The table is empty. It needs a header"),
@@ -113,9 +133,94 @@ def test_a_mistake_is_named_with_its_cure(text, message):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_refused_with_its_cure(encoding):
-    with pytest.raises(ValueError, match='save it as "CSV UTF-8"'):
-        read_table(io.BytesIO(CLEAN.encode(encoding)))
+def test_excels_other_encodings_read_the_same(encoding):
+    assert read_table(io.BytesIO(CLEAN.encode(encoding))) == TABLE
+
+
+def test_a_workbooks_first_sheet_is_read_and_its_rows_are_named():
+    def workbook(frame):
+        with pd.ExcelWriter(file := io.BytesIO()) as writer:
+            frame.to_excel(writer, sheet_name="rewards", startrow=2, startcol=1)
+            FRAME.iloc[:, :2].to_excel(writer, sheet_name="other")
+        return io.BytesIO(file.getvalue())
+
+    assert read_table(workbook(FRAME)) == TABLE
+    with pytest.raises(Refusal, match='Row 5, column "à droite": "high"'):
+        read_table(workbook(FRAME.astype(object).replace(0.125, "high")))
+
+
+def test_an_open_document_sheet_is_read_with_its_repeats():
+    def cell(value, count=1):
+        inside = f"><p>{value}</p></t:table-cell>" if isinstance(value, str) else f' o:value="{value}"/>'
+        return f'<t:table-cell t:number-columns-repeated="{count}"{inside}'
+
+    rows = [cell("state") + cell("a") + cell("b"), cell(0, 2) + cell(0.5) + cell("", 16000), cell(1, 3)]
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    sheet = "".join(f"<t:table-row>{row}</t:table-row>" for row in rows)
+    sheet += f'<t:table-row t:number-rows-repeated="1048000">{cell("", 16384)}</t:table-row>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        spaces = f'xmlns:t="{urn}:table:1.0" xmlns:o="{urn}:office:1.0"'
+        archive.writestr("content.xml", f"<o:body {spaces}><t:table>{sheet}</t:table></o:body>")
+    assert read_table(io.BytesIO(file.getvalue())).columns == ((0, 1), (0.5, 1))
+
+
+def test_an_array_reads_the_same_however_numpy_and_pandas_save_it():
+    array = FRAME.to_numpy()
+
+    def saved(**options):
+        np.savetxt(file := io.StringIO(), array, **options)
+        return file.getvalue()
+
+    texts = [saved(), saved(delimiter=","), saved(header="s a b"), saved(header="s a b", delimiter=",")]
+    texts += [pd.DataFrame(array).to_csv(index=index) for index in (True, False)]
+    texts.append(FRAME.set_axis(list("sab"), axis=1).to_string())
+    for table in (read_table(array), *map(read, texts)):
+        assert (table.knots, table.columns) == (TABLE.knots, TABLE.columns)
+    assert (read(texts[0]).names, read(texts[2]).names) == (("a1", "a2"), ("a", "b"))
+
+
+def test_numbered_actions_make_a_long_table_only_if_a_state_has_several_rows():
+    assert read("state,action,reward\n0,0,.5\n0,1,.2\n1,0,.1\n1,1,.9").columns == ((0.5, 0.1), (0.2, 0.9))
+    assert read("state,action,reward\n0,0,.5\n1,1,.9").names == ("action", "reward")
+
+
+def test_one_reward_is_a_problem():
+    problem = ct.Problem.from_table(io.StringIO("state,zigzag\n0,0\n0.5,1\n1,0"))
+    assert problem.norms == pytest.approx((7,))
+    states = np.linspace(0, 1, 9)[:, None]
+    assert ct.train(problem, samples=512).q(states) == pytest.approx(ct.optimal_q(problem)(states), rel=0.02)
+
+
+def test_other_units_are_rescaled_on_request_and_it_says_how():
+    text = "position,left,right\n-1.2,-10,7\n-0.3,5,0\n0.6,0,2.5"
+    with pytest.raises(Refusal, match="outside 0 to 1"):
+        read(text)
+    problem = ct.Problem.from_table(io.StringIO(text), rescale=True)
+    np.testing.assert_allclose(
+        problem.rewards([[0], [0.5], [1]]), [[-1, 0.7], [0.5, 0], [0, 0.25]], atol=1e-12
+    )
+    assert "from -1.2 to 0.6" in problem.rescaling and "divided by 10" in problem.rescaling
+    assert ct.Problem.from_table(io.StringIO(CLEAN), rescale=True).rescaling == ""
+
+
+@pytest.mark.parametrize(
+    ("cells", "ratio"),
+    [
+        (("1,250", "2.5"), 500),
+        (("1,250", "2,5"), 0.5),
+        (("1.250", "2,5"), 500),
+        (("1,250.0", "1,000"), 1.25),
+        (("1,250", "5"), None),
+    ],
+)
+def test_a_thousands_mark_is_told_from_a_decimal_one_or_refused(cells, ratio):
+    file = io.StringIO("s;a\n0;{}\n1;{}".format(*cells))
+    if ratio is None:
+        with pytest.raises(Refusal, match=r'Row 2: "1,250" could be 1250 or 1\.250'):
+            read_table(file, rescale=True)
+    else:
+        ((first, second),) = read_table(file, rescale=True).columns
+        assert first / second == pytest.approx(ratio)
 
 
 def test_actions_may_be_named_by_numbers():
@@ -151,6 +256,7 @@ def test_norms_are_those_of_known_curves():
 
 @settings(max_examples=150)
 @given(tables())
+@pytest.mark.slow
 def test_a_download_reads_back_exactly(table):
     assert read_table(io.BytesIO(csv_bytes(to_frame(table)))) == table
     assert read_table(to_frame(table)) == table
@@ -158,6 +264,7 @@ def test_a_download_reads_back_exactly(table):
 
 @settings(max_examples=150)
 @given(tables(), st.sampled_from([",.", ";.", ";,", "\t.", "\t,"]), st.booleans(), st.booleans(), st.data())
+@pytest.mark.slow
 def test_forms_combine(table, marks, index, title, data):
     header, *rows = csv.reader(io.StringIO(csv_bytes(to_frame(table)).decode("utf-8-sig")))
     rows = [[f" {cell} ".replace(".", marks[1]) for cell in row] for row in data.draw(st.permutations(rows))]
@@ -177,5 +284,5 @@ def test_a_damaged_file_gives_rewards_or_a_sentence(start, length, noise):
         assert type(error) is Refusal
         assert str(error).startswith(("Row ", "Column ", "The ", "Two columns"))
     else:
-        assert len(table.names) >= 2
+        assert len(table.names) >= 1
         assert np.abs(table.columns).max() <= 1

@@ -69,6 +69,7 @@ def test_the_sizes_to_reach_a_loss_reach_it_and_the_terms_cross_where_stated(pro
 
 @settings(max_examples=15)
 @given(problems(), st.sampled_from([4, 64, 4096]), st.sampled_from([64, 1000]), seeds)
+@pytest.mark.slow
 def test_no_rung_exceeds_its_bound(problem, width, samples, seed):
     for step in (*approximation_steps(problem, width, seed), rademacher_step(problem, samples, seed)):
         assert 0 < step.measured <= step.bound, step
@@ -76,6 +77,7 @@ def test_no_rung_exceeds_its_bound(problem, width, samples, seed):
 
 @settings(max_examples=10)
 @given(problems(max_actions=5, dims=(1, 2, 5)), st.sampled_from([4, 64, 4096]))
+@pytest.mark.slow
 def test_the_tighter_bounds_hold_on_average(problem, width):
     draws = [constructed_values(problem, sample_leaves(problem, width, seed)) for seed in range(20)]
     effective = np.mean([ct.effective_loss(q, problem) for q in draws])
@@ -102,6 +104,7 @@ def test_the_bernstein_bound_covers_a_rare_large_loss():
     assert empirical_bernstein(np.array([0.0, 1.0] * 50), 1.0, 2 / math.e) == pytest.approx(0.5946, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_the_default_certificate_is_valid_and_within_twice_the_held_out_loss():
     run, certificate = default_run()
     losses = bellman_residuals(run.q, run.problem, cell_centres(1, 30_011)) ** 2 / 2

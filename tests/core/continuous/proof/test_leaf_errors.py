@@ -20,6 +20,7 @@ def test_kink_groups_lose_no_neuron(problem):
     assert np.diff(groups[-1](states), 2) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_the_expected_error_is_the_mean_over_draws_and_under_the_squared_norm():
     problem = ct.Problem(norms=(3, 30))
     drawn = np.mean([[leaf_error(problem, a, 16, seed) for a in (0, 1)] for seed in range(600)], axis=0)

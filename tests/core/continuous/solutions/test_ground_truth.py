@@ -42,6 +42,7 @@ def test_following_optimal_q_earns_its_values(problem):
 @given(problems(max_actions=5, dims=(1, 2), max_gamma=0.95))
 @example(ct.Problem(norms=(50, 50), gamma=0.01, dt=1e-4))
 @example(ct.Problem(norms=(0.1, 50), gamma=0.995, dt=1e-4))
+@pytest.mark.slow
 def test_the_gap_between_optimal_and_effective_is_within_its_bound(problem):
     states = quadrature(problem.state_dim)
     gap = abs(ct.optimal_q(problem)(states) - ct.effective_solution(problem)(states)).max()

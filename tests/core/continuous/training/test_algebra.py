@@ -49,6 +49,7 @@ def dense_jacobian(net, objective, columns):
 
 @pytest.mark.parametrize("stage", ["read-out", "neurons", "gates"])
 @pytest.mark.parametrize("kind", [solvers.Direct, solvers.ConjugateGradients])
+@pytest.mark.slow
 def test_a_step_solves_the_normal_equations_of_autograds_jacobian(stage, kind, monkeypatch):
     monkeypatch.setattr(solvers, "CG_ITERATIONS", 300)
     net, objective = random_case(stage)

@@ -130,6 +130,7 @@ def test_each_least_squares_step_lowers_the_papers_objective(penalty):
     assert all(later < earlier for earlier, later in pairwise(totals))
 
 
+@pytest.mark.slow
 def test_the_penalty_shrinks_the_network_until_it_collapses():
     problem = ct.Problem()
     runs = [ct.train(problem, penalty=penalty, **SMALL) for penalty in (0, 1e-8, 1e-4, lambda_min(problem))]

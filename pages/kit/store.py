@@ -1,0 +1,82 @@
+"""Uploads, in one bounded SQLite file under the hash of their content. Replicas can share the file.
+
+The format's version is SQLite's `user_version`.
+"""
+
+import hashlib
+import logging
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from core import Refusal
+from pages.jobs.budget import host_number
+
+LOG = logging.getLogger(__name__)
+VERSION = 1
+ROW_BYTES = 200
+"""What a row takes beyond its content, so that tiny uploads are bounded too."""
+EXPIRED = "has expired, or was made on another server"
+
+SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS uploads (
+    hash TEXT PRIMARY KEY, used REAL NOT NULL, size INTEGER NOT NULL, content BLOB NOT NULL
+);
+CREATE INDEX IF NOT EXISTS by_use ON uploads (used, size, hash);
+PRAGMA user_version = {VERSION};
+"""
+EVICT = """
+DELETE FROM uploads WHERE hash IN (
+    SELECT hash FROM (SELECT hash, SUM(size) OVER (ORDER BY used DESC) AS total FROM uploads) WHERE total > ?
+)
+"""
+
+
+def path() -> Path:
+    return Path(os.environ.get("BELLMAN_LAB_STORE") or user_data_path("bellman-lab") / "store.sqlite3")
+
+
+@contextmanager
+def _transaction() -> Iterator[sqlite3.Connection]:
+    try:
+        path().parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path(), timeout=20)) as database, database:
+            if database.execute("PRAGMA user_version").fetchone()[0] < VERSION:
+                database.executescript(SCHEMA)
+            yield database
+    except (OSError, sqlite3.DatabaseError) as error:
+        LOG.warning("The store at %s cannot be used: %s", path(), error)
+        raise Refusal("This server cannot keep uploads: its host must check BELLMAN_LAB_STORE.") from None
+
+
+def name_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def put(content: bytes) -> str:
+    """Keep `content`, drop the least recently used uploads past the bound, and return its name."""
+    name, size = name_of(content), len(content) + ROW_BYTES
+    limit = host_number("BELLMAN_LAB_STORE_MB", 200) * 1e6
+    if size > limit:
+        raise Refusal(f"This upload is larger than the {limit / 1e6:g} MB that this server keeps in all.")
+    with _transaction() as database:
+        database.execute(
+            "INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?)", (name, time.time(), size, content)
+        )
+        database.execute(EVICT, (limit,))
+    return name
+
+
+def get(name: str) -> bytes | None:
+    """None if there is no such upload, or no longer."""
+    with _transaction() as database:
+        row = database.execute("SELECT content, used FROM uploads WHERE hash = ?", (name,)).fetchone()
+        # A class that opens one link should not queue up to write the same hour.
+        if row and row[1] < time.time() - 3600:
+            database.execute("UPDATE uploads SET used = ? WHERE hash = ?", (time.time(), name))
+    return row[0] if row else None

@@ -1,0 +1,116 @@
+"""What a sweep shows, in sentences that are computed from its lines."""
+
+import numpy as np
+
+from core.continuous.proof.slopes import Line
+from core.continuous.proof.sweeps import AXES, BELLMAN, EFFECTIVE, GAP, SOLUTION, TRAINED, Sweep
+from pages.kit.text import listed, number, percent
+from pages.lessons.rates.settings import SWEEP
+from pages.lessons.rates.view import TITLES, drawn_fit, lines_of, slope_text
+
+SUBJECTS = {
+    EFFECTIVE: "The construction's effective loss",
+    GAP: "The construction's sampling gap",
+    SOLUTION: r"The Bellman loss of f\*",
+    TRAINED: "The trained networks' loss",
+}
+THEORY = {
+    "width": "A leaf is a mean of m random neurons, so its expected squared error is at most B²/m, and that "
+    r"bounds the effective loss. As m grows the Bellman loss nears that of f\*, which only a shorter Δt "
+    r"lowers.",
+    "dt": r"f\* ignores where a step leads, so its residual is at most of order Δt, and its loss of order "
+    r"Δt². A trained network aims at Q\*, not f\*, so Δt puts no floor under its loss.",
+    "samples": "The construction uses no samples. Its *sampling gap* is how far its loss on n samples lies "
+    "from its true loss, estimated here from 131,072. That is a Monte Carlo error, which the sample term "
+    "bounds.",
+    "norms": "All the norms are scaled together. The bound grows as their square; a measured slope can "
+    "differ, since the bound is only a ceiling.",
+    "actions": "Every action gets the mean of your norms. The direct bound on the effective loss, B²/(2Am), "
+    "then does not grow with A, while the paper's width term grows as A⁶.",
+    "state_dim": "The norms stay the same in every dimension, and the construction's bound depends on "
+    "nothing else: there is no curse of dimension. The theorem does not say that training will find such a "
+    "network.",
+    "learning_rate": "η is the optimiser's step, and Δt is the problem's. The theorem assumes an exact "
+    "minimiser, so it says nothing of η.",
+}
+LEVELLED = 0.3
+"""A last slope smaller than this has levelled off."""
+
+
+def _course(line: Line) -> str:
+    return f"from {number(line.mean[0], 2)} to {number(line.mean[-1], 2)}"
+
+
+def _trend(line: Line, axis: str) -> str:
+    subject = SUBJECTS[line.name]
+    if not len(line.x):
+        return f"{subject} is **zero** for these rewards, so it has no line."
+    if not (line.fit and line.straight):
+        return f"{subject} goes {_course(line)}, with **no one slope**."
+    if line.theory is None:
+        return f"Trained networks have a slope of **{slope_text(line.fit)}**, outside the theory."
+    reach = f" up to {number(line.fit.last)}" if line.fit.last < line.x[-1] else ""
+    return (
+        f"{subject} has a measured slope of **{slope_text(line.fit)}** in the {TITLES[axis]}{reach}, where "
+        f"its {'direct bound' if line.name == EFFECTIVE else 'bound'} has **{number(line.theory)}**."
+    )
+
+
+def _best_rate(line: Line) -> str:
+    best, worst = np.argmin(line.mean), np.argmax(line.mean)
+    return (
+        f"After {percent(AXES['learning_rate'].share)} of its steps, Adam is best at "
+        f"**η = {number(line.x[best])}**: its measured loss is {number(line.mean[best], 2)}, against "
+        f"{number(line.mean[worst], 2)} at η = {number(line.x[worst])}."
+    )
+
+
+def takeaway(sweep: Sweep) -> str:
+    if sweep.progress < 1:
+        return f"This sweep is **unfinished**, at {percent(sweep.progress)}. Run it again for its result."
+    lines = [line for line in lines_of(sweep) if line.name != BELLMAN]
+    if sweep.axis == "learning_rate":
+        sentences = [_best_rate(line) for line in lines if len(line.x) > 1]
+    else:
+        sentences = [_trend(line, sweep.axis) for line in lines]
+    if count := len(sweep.diverged):
+        where = f"{SWEEP.options[sweep.axis]} = {listed(sorted(set(sweep.diverged)))}"
+        sentences.append(f"Not drawn: {count} run{'s' * (count > 1)} that diverged, at {where}.")
+    return " ".join(sentences) or "There are too few points to tell."
+
+
+def caption(sweep: Sweep) -> str:
+    lines = [line for line in lines_of(sweep) if len(line.x)]
+    fitted = [line for line in lines if drawn_fit(line)]
+    parts = {
+        "Points are means over seeds.": any(line.seeds > 1 for line in lines),
+        "A band holds the middle 80% of them.": any((line.high > 1.01 * line.low).any() for line in lines),
+        "A thick line is a least-squares fit.": bool(fitted),
+        "A dashed one has the theory's slope.": any(line.theory is not None for line in fitted),
+    }
+    return " ".join(part for part, drawn in parts.items() if drawn)
+
+
+def observed(sweep: Sweep) -> str:
+    """What became of the construction's Bellman loss, which the theory gives no slope."""
+    lines = {line.name: line for line in lines_of(sweep) if len(line.x) > 1}
+    if sweep.progress < 1 or (built := lines.get(BELLMAN)) is None:
+        return ""
+    if sweep.axis == "width":
+        slopes = np.diff(np.log(built.mean)) / np.diff(np.log(built.x))
+        if abs(slopes).max() < LEVELLED:
+            return f"Here the Bellman loss is about level throughout, going {_course(built)}."
+        if abs(slopes[-1]) < LEVELLED:
+            return f"Here the Bellman loss levels off, near {number(built.mean[-1], 2)}."
+        return f"Here the Bellman loss has not levelled off by m = {number(built.x[-1], 4)}."
+    if (limit := lines.get(SOLUTION)) and np.array_equal(limit.x, built.x):
+        ratios = built.mean / limit.mean
+        apart = np.flatnonzero(np.abs(np.log2(ratios)) > 1)
+        if len(apart) and apart[-1] == len(ratios) - 1:
+            return (
+                rf"Here the construction does not join f\*: its loss ends at {number(ratios[-1], 2)} times "
+                rf"f\*'s."
+            )
+        first = built.x[apart[-1] + 1 if len(apart) else 0]
+        return rf"Here the construction follows f\*, within a factor of 2, from Δt = {number(first)} up."
+    return ""

@@ -1,0 +1,29 @@
+// Streamlit adds a history entry whenever the query changes. Keep one entry a page, and one a lecture,
+// so that Back leaves it.
+if (!window.bellmanLabHistory) {
+  window.bellmanLabHistory = true;
+  const push = history.pushState.bind(history);
+  const replace = history.replaceState.bind(history);
+  const isHere = (address) => new URL(address, location.href).pathname === location.pathname;
+  const inLecture = (address) => /[?&](teaching=1|press=)/.test(address);
+  let latest = location.href;
+  history.replaceState = (state, title, address) => {
+    replace(state, title, address);
+    latest = location.href;
+  };
+  history.pushState = (state, title, address) => {
+    (isHere(address) || [address, location.href].every(inLecture) ? replace : push)(state, title, address);
+    latest = location.href;
+  };
+
+  // The first query is written before this script runs. Step back onto the entry that it doubled.
+  const before = window.navigation?.entries()[navigation.currentEntry?.index - 1];
+  if (before?.sameDocument && isHere(before.url)) {
+    const land = (event) => {
+      event.stopImmediatePropagation();
+      replace({}, "", latest);
+    };
+    window.addEventListener("popstate", land, { capture: true, once: true });
+    history.back();
+  }
+}

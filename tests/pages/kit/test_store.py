@@ -1,0 +1,40 @@
+import itertools
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from core import Refusal
+from pages.kit import store
+
+
+@pytest.fixture(autouse=True)
+def small_store(monkeypatch, tmp_path):
+    monkeypatch.setenv("BELLMAN_LAB_STORE", str(tmp_path / "new folder" / "store.sqlite3"))
+    monkeypatch.setenv("BELLMAN_LAB_STORE_MB", "1")
+
+
+def test_the_least_recently_used_upload_expires_and_the_file_stays_bounded(monkeypatch):
+    days = itertools.count(step=86_400)
+    monkeypatch.setattr(store, "time", SimpleNamespace(time=lambda: next(days)))
+    kept = store.put(b"k" * 300_000)
+    names = []
+    for letter in range(20):
+        names.append(store.put(bytes([letter]) * 300_000))
+        assert store.get(kept) == b"k" * 300_000
+    assert [store.get(name) is not None for name in names] == [False] * 18 + [True] * 2
+    assert store.path().stat().st_size < 1.5e6
+    with pytest.raises(Refusal, match="larger than the 1 MB"):
+        store.put(b"x" * 1_000_001)
+
+
+def test_many_writers_can_share_a_new_file_of_version_1():
+    contents = [str(count % 10).encode() for count in range(30)]
+    with ThreadPoolExecutor(8) as pool:
+        names = list(pool.map(store.put, contents))
+    assert [store.get(name) for name in names] == contents
+    with closing(sqlite3.connect(store.path())) as database:
+        assert database.execute("SELECT count(*) FROM uploads").fetchone() == (10,)
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
