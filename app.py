@@ -1,5 +1,7 @@
 """The home page: what this is, a live picture, and a map of the proof."""
 
+import sys
+
 import streamlit as st
 
 from pages import shell
@@ -24,7 +26,15 @@ with shell.start("home") as values:
         r"An agent that knows Q\*, the long-run worth of each action, acts perfectly. Set a problem in the "
         r"sidebar, watch a residual network learn its Q\*, and see what theory can and cannot promise."
     )
-    pictures = st.container(key="pictures")
+    pictures = dict(
+        zip(
+            ("rewards", "Q*"),
+            (column.empty() for column in st.container(key="pictures").columns(2)),
+            strict=True,
+        )
+    )
+    if "altair" not in sys.modules:  # The browser can load its own chart library while the server loads ours.
+        pictures["Q*"].vega_lite_chart(spec={"mark": "point"}, height=275)
     route("The proof, step by step", MENU[PROOF])
     route("When the agent must gather its own samples", MENU[EXPLORATION])
     st.caption(
@@ -35,8 +45,6 @@ with shell.start("home") as values:
     # pandas, Altair and SciPy take a second to load, so on a cold start the text goes out first.
     from pages.lessons.home import view
 
-    for column, (name, figure) in zip(
-        pictures.columns(2), view.pictures(shared.problem(values, least_actions=1)).items(), strict=True
-    ):
-        with column:
+    for name, figure in view.pictures(shared.problem(values, least_actions=1)).items():
+        with pictures[name]:
             figures.draw(figure, main=name, height=275)

@@ -4,11 +4,14 @@ import asyncio
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
-from benchmarks.harness import Server, serve, serve_baseline
+from benchmarks.harness import Server, chromium, serve, serve_baseline
+from benchmarks.paint import cold_start
 from benchmarks.visitor import Visitor, arrive, finish
 
 MOVES, THINKING_SECONDS = 5, 2.0
@@ -46,11 +49,17 @@ def _outcome(visitors: list[Visitor], start: float) -> str:
     return f"{landed} saw a result, {errors} errors, all done after {time.perf_counter() - start:.0f} s"
 
 
-async def same_link(server: Server, log: Path) -> None:
-    start = time.perf_counter()
+def empty_start() -> float:
+    """Seconds from launching an empty app until Chromium shows it."""
+    with chromium() as browser:
+        return median(cold_start(browser, partial(serve_baseline, "empty"), "h1") for _ in range(3))
+
+
+async def same_link(server: Server, log: Path, start: float, empty: float) -> None:
     visitors = await asyncio.gather(*(finish(server, "training?seed=7") for _ in range(100)))
     runs = log.read_text().count("training_steps")
     print(f"100 visitors, one training link, cold server: {runs} training run, {_outcome(visitors, start)}")
+    print(f"  {(time.perf_counter() - start) / empty:.1f} times an empty app's start of {empty:.1f} s (≤ 6)")
 
 
 async def different_problems(server: Server) -> None:
@@ -83,11 +92,12 @@ def main() -> None:
         f"30 visitors sliding Δt, p95: {ours:.2f} s against {plain:.2f} s, ratio {ours / plain:.2f} (≤ 0.25)"
     )
     with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder) / "jobs.log"
+        log, empty = Path(folder) / "jobs.log", empty_start()
+        start = time.perf_counter()
         with serve(
             (sys.executable, "-c", LOGGING_SERVER, "run", "app.py"), env={"JOB_LOG": str(log)}
         ) as server:
-            asyncio.run(same_link(server, log))
+            asyncio.run(same_link(server, log, start, empty))
             asyncio.run(different_problems(server))
 
 

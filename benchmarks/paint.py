@@ -76,13 +76,17 @@ def main() -> None:
         with serve() as server:
             for link, label in SLIDERS.items():
                 ours = slider_to_paint(browser, f"{server.url}/{link}", label)
-                print(f"  /{link}: {ours:.0f} ms, ratio {ours / empty:.1f} (≤ 5)", flush=True)
-        cases = ((partial(serve_baseline, "empty"), "h1"), (serve, "h1"), (serve, ".stVegaLiteChart svg"))
+                print(f"  /{link}: {ours:.0f} ms, ratio {ours / empty:.1f} (≤ 3.5)", flush=True)
+        cases = (
+            (partial(serve_baseline, "empty"), "h1"),
+            (serve, "h1"),
+            (serve, ".stVegaLiteChart .mark-line path"),
+        )
         rounds = [[cold_start(browser, *case) for case in cases] for _ in range(COLD_STARTS)]
         empty, title, chart = map(median, zip(*rounds, strict=True))
         print(f"cold start, empty app: {empty:.1f} s")
         print(f"  to Home's first paint: {title:.1f} s, ratio {title / empty:.2f} (≤ 1.5)")
-        print(f"  to Home's first chart: {chart:.1f} s, ratio {chart / empty:.2f}")
+        print(f"  to Home's first chart: {chart:.1f} s, ratio {chart / empty:.2f} (≤ 2)")
 
 
 if __name__ == "__main__":

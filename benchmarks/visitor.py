@@ -29,6 +29,8 @@ class Visitor:
         self._timer: tuple[float, str] | None = None
         self.sliders: dict[str, Slider] = {}
         self.errors: list[str] = []
+        self.downloads: dict[str, str] = {}
+        self._session, self._share = "", ""
         self.texts: set[str] = set()
 
     def _see(self, element: Element) -> None:
@@ -39,6 +41,8 @@ class Visitor:
                 self.errors.append(element.alert.body)
             case "slider":
                 self.sliders[element.slider.label] = element.slider
+            case "download_button":
+                self.downloads[element.download_button.label] = element.download_button.deferred_file_id
             case "progress":
                 self.texts.add(element.progress.text)
             case "markdown":
@@ -62,7 +66,11 @@ class Visitor:
                     state.page_script_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     state.query_string = message.page_info_changed.query_string
+                case "new_session":
+                    self._session = message.new_session.initialize.session_id
                 case "delta":
+                    if message.delta.add_block.popover.label == "Share":
+                        self._share = message.delta.add_block.popover.id
                     self._see(message.delta.new_element)
                 case "script_finished":
                     return time.perf_counter() - start
@@ -84,6 +92,23 @@ class Visitor:
         else:
             widgets.add(id=slider.id).double_array_value.data.append(stop)
         return await self.run()
+
+    async def open_share(self) -> None:
+        self._request.rerun_script.widget_states.widgets.add(id=self._share).bool_value = True
+        await self.run()
+
+    async def download(self, label: str) -> None:
+        """Wait until the server has made the file."""
+        request = BackMsg()
+        operation = request.backend_operation_request
+        operation.request_id, operation.session_id = label, self._session
+        operation.deferred_file.file_id = self.downloads[label]
+        await self._socket.send(request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            if message.HasField("backend_operation_response"):
+                assert message.backend_operation_response.deferred_file.url, message
+                return
 
 
 @asynccontextmanager

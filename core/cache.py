@@ -12,7 +12,6 @@ from cachetools.keys import hashkey
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MEGABYTES = 200
 ARRAY_OVERHEAD = 400
 ENTRY_OVERHEAD = 500
 
@@ -25,10 +24,14 @@ def footprint(value: object, seen: set[int] | None = None) -> int:
     seen.add(id(value))
     if isinstance(size := getattr(value, "nbytes", None), int):
         return size + ARRAY_OVERHEAD
+    if isinstance(value, float | int | str):
+        return sys.getsizeof(value)
     if isinstance(value, Mapping):
         parts = list(value.values())
     elif isinstance(value, tuple | list):
         parts = list(value)
+    elif isinstance(value, partial):
+        parts = list(value.args)
     else:
         parts = [] if isinstance(value, type) else list(getattr(value, "__dict__", {}).values())
     if len(parts) > 100 and isinstance(parts[0], float):
@@ -84,5 +87,6 @@ class Cache:
         return remembered
 
 
-RESULTS = Cache(MEGABYTES)
+RESULTS, LECTURES = Cache(160), Cache(40)
+"""Of the 200 MB, some are set aside for lectures computed ahead, which ordinary use cannot push out."""
 remember = RESULTS.remember

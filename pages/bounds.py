@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.continuous.solutions.losses import NEGLIGIBLE_LOSS
 from pages import shell
 from pages.kit import controls, errors, figures, layout, session
 from pages.kit.continuous import settings as shared
@@ -10,6 +9,7 @@ from pages.kit.continuous.settings import LEAF_WIDTH
 from pages.lessons.bounds import tabs, view
 from pages.lessons.bounds.certify import train_and_certify
 from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
+from core.continuous.solutions.losses import NEGLIGIBLE_LOSS
 
 HINTS = {
     "ladder": "Each step of the proof, from what was measured up to its bound.",

@@ -28,11 +28,12 @@ with shell.start("effective_solution", own=[DT]) as values:
             label = f"Horizon (γ = {number(problem.gamma)})"
             controls.slider(ANCHOR_DT, label=label, stops=list(horizons), marks=horizons)
 
+    pictures, gap = view.first_screen(problem, shared.boat_start(values))
     if problem.state_dim == 2:
-        sea.draw_maps(view.maps(problem, shared.boat_start(values)), main=True)
+        sea.draw_maps(pictures, main=True)
     else:
-        figures.draw(view.values_figure(problem), main="f* and Q*")
-    layout.takeaway(view.takeaway(problem, values[HOLD]))
+        figures.draw(pictures["f* and Q*"], main="f* and Q*")
+    layout.takeaway(view.takeaway(problem, gap, values[HOLD]))
 
     hint = " Colour shows the action taken; click a map to move the boat." if problem.state_dim == 2 else ""
     st.caption(

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from core.episodic.trace import Trace
-from core.episodic.worlds.linear import LinearRun
 from pages import shell
 from pages.kit import controls, figures, jobs, layout, stage
 from pages.kit.episodic.settings import HORIZON, SEEDS, STEP
@@ -11,6 +9,8 @@ from pages.kit.player import Player
 from pages.lessons.optimism import ellipses, on_the_lock, view
 from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
 from pages.lessons.optimism.words import NOTES
+from core.episodic.trace import Trace
+from core.episodic.worlds.linear import LinearRun
 
 
 def draw_rival(progress: jobs.Progress[LinearRun]) -> None:

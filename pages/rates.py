@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core import Refusal
-from core.continuous.proof.sweeps import AXES, Sweep, needs_waves
 from pages import shell
 from pages.kit import controls, errors, figures, jobs, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import LEAF_WIDTH
 from pages.lessons.rates import view, words
 from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
+from core import Refusal
+from core.continuous.proof.sweeps import AXES, Sweep, needs_waves
 
 
 def draw(progress: jobs.Progress[Sweep]) -> None:

@@ -33,12 +33,11 @@ with shell.start("rewards", own=[TABLE]) as values:
     with leaves:
         width = controls.slider(LEAF_WIDTH)
 
-    for column, figure, name in zip(
-        st.columns([3, 2]), view.main_figures(values), ("rewards", "one reward"), strict=True
-    ):
+    *pictures, sentence = view.first_screen(problem, action, width, values[SEED])
+    for column, figure, name in zip(st.columns([3, 2]), pictures, ("rewards", "one reward"), strict=True):
         with column:
             figures.draw(figure, main=name)
-    layout.takeaway(view.takeaway(problem, action, width, values[SEED]))
+    layout.takeaway(sentence)
     st.caption(
         "A neuron is a ramp c·max(0, w·s + b) of size |c|(|w| + |b|). The Barron norm is the least total "
         "size of neurons that add up to the reward."
@@ -49,10 +48,11 @@ with shell.start("rewards", own=[TABLE]) as values:
             editor.draw()
     with layout.details("The error against m", "The neurons, added up") as tab:
         if tab == "The error against m":
+            figure, rows = view.errors(problem, action, width, values[SEED])
             chart, table = st.columns(2, gap="medium")
             with chart:
-                figures.draw(view.error_figure(problem, action, width, values[SEED]), height=340)
-            table.markdown(view.error_table(problem, width, values[SEED]))
+                figures.draw(figure, height=340)
+            table.markdown(rows)
         else:
             figures.draw(view.ramps_figure(problem, action))
             st.markdown(

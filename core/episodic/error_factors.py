@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..checks import check_choice, check_integer
+from ..cost import Cost
 from .arrays import Flags, Floats, Integers, freeze_fields
 from .worlds.lock import Lock
 
@@ -87,6 +88,18 @@ def bellman_error_factors(lock: Lock, *, step: int, kind: str = "V") -> Factors:
         v.append(np.einsum("wa,wak->kw", ways[:, 1:], errors[ways[:, 0].astype(int), source]))
         lanes.append(np.full(len(ways), view.lanes[source]))
     return Factors(np.hstack(w), np.hstack(v), np.hstack(lanes))
+
+
+def factors_cost(lock: Lock) -> Cost:
+    """Fitted to the app's ranges. Each codebook's histograms run over every source's observations."""
+    sources = lock.rank * (1 + lock.actions * bool(lock.leak))
+    cells = lock.observations * (lock.horizon * lock.actions + sources)
+    seconds = 0.03 + 3e-7 * cells + 2e-8 * lock.horizon * lock.class_size * sources**2
+    return Cost(
+        seconds,
+        10 + 5e-5 * cells + 1e-4 * lock.class_size * sources * lock.actions,
+        "the observations or the lanes",
+    )
 
 
 def on_policy_errors(lock: Lock) -> Floats:

@@ -59,7 +59,10 @@ class Argument:
 
 def regret_argument(run: Trace, *, step: int) -> Argument:
     """Work the argument through on the Q-type factors of the hypotheses that `run` played."""
-    w, v = bellman_error_factors(run.lock, step=step, kind="Q").reduced()
+    return argument_on(run, *bellman_error_factors(run.lock, step=step, kind="Q").reduced())
+
+
+def argument_on(run: Trace, w: Floats, v: Floats) -> Argument:
     largest_w, largest_v = (float(np.linalg.norm(factor, axis=1).max()) for factor in (w, v))
     counts = np.diff(run.edges)
     novelty, misfit = elliptical_norms(w[run.played], v[run.played], counts)

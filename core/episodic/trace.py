@@ -7,7 +7,7 @@ import numpy as np
 
 from ..cost import Cost
 from .arrays import TIE, Flags, Floats, Integers, freeze_fields
-from .error_factors import on_policy_errors
+from .error_factors import factors_cost, on_policy_errors
 from .learners.global_optimism import GlobalOptimism
 from .simulation import ROUNDS_BETWEEN_YIELDS, generators, play, run_cost, schedule
 from .worlds.lock import Lock
@@ -77,8 +77,8 @@ def trace(lock: Lock, *, episodes: int, beta_squared: float | None = None, seed:
 
 
 def trace_cost(lock: Lock, *, episodes: int) -> Cost:
-    run = run_cost(lock, episodes)
-    return Cost(2 * run.seconds, 2 * run.megabytes, run.lower)
+    run, errors = run_cost(lock, episodes), factors_cost(lock)
+    return Cost(2 * run.seconds + errors.seconds, run.megabytes + errors.megabytes, run.lower)
 
 
 def optimism_by_lane(lock: Lock, index: int) -> Floats:

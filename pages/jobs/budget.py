@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass
 
+from pages.kit.text import number
 from core import Refusal
 from core.checks import check_real
 from core.cost import Cost
-from pages.kit.text import number
 
 
 def host_number(name: str, default: float) -> float:

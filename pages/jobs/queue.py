@@ -1,28 +1,37 @@
 """One worker thread, and the queue of jobs that all visitors share.
 
 A job is a generator that yields its result so far. Visitors who ask for the same task share one
-job, and it lives while any of them waits for it. Short jobs run to their end in order of arrival.
-Long ones go to the back of the queue after every second, so they cannot starve the short.
+job, and it lives while any of them waits for it. Jobs fall into three lanes by their estimated
+time, and one in a quicker lane takes over at the running job's next yield.
 """
 
 import logging
 import threading
 import time
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
-from core import Refusal
-from core.cache import RESULTS, Cache
-from core.cost import Cost
 from pages.jobs.budget import Budget, check_budget
+from core import Refusal
+from core.cache import LECTURES, RESULTS, Cache
+from core.cost import Cost
 
 T = TypeVar("T")
 State = Literal["waiting", "running", "done", "failed", "stopped"]
 
 LOG = logging.getLogger(__name__)
-SHORT_SECONDS = 2.5
-"""A job estimated at more than this is long."""
+LANE_SECONDS = (0.5, 2.5)
+"""The longest job of the first lane and of the second."""
+OVERRUN = 5
+"""A job that takes this many times its estimate is judged by the time that it has taken."""
+SPARE_MEMORY = 0.15
+"""The share of the budget that a quicker job may take while slower ones hold all of it."""
+
+
+class Busy(Exception):
+    """The task's lane is full. Ask again."""
 
 
 @dataclass(frozen=True)
@@ -45,30 +54,53 @@ class Job(Generic[T]):
     """Why it failed, unless that was a bug."""
     ended: threading.Event = field(default_factory=threading.Event)
     generator: Iterator[T] | None = None
+    arrived: float = field(default_factory=time.monotonic)
+    spent: float = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return max(self.task.cost.seconds, self.spent / OVERRUN)
+
+    @property
+    def lane(self) -> int:
+        return bisect_left(LANE_SECONDS, self.seconds)
+
+    @property
+    def place(self) -> tuple[int, float]:
+        """Within a lane the shorter job goes first, unless the other has waited for long enough."""
+        return self.lane, self.arrived + 4 * self.seconds
 
 
 class JobQueue:
     def __init__(
-        self, *, capacity: int = 100, turn: float = 1.0, patience: float = 20.0, results: Cache = RESULTS
+        self, *, capacity: int = 100, patience: float = 20.0, results: Cache = RESULTS, kept: Cache = LECTURES
     ) -> None:
-        """`turn` is a long job's seconds at a time; a visitor silent for `patience` seconds has left."""
-        self._capacity, self._turn, self._patience = capacity, turn, patience
+        """Each lane holds `capacity` jobs. A visitor silent for `patience` seconds has left."""
+        self._capacity, self._patience, self._results, self._kept = capacity, patience, results, kept
         self._changed = threading.Condition()
         self._line: dict[Task[Any], Job[Any]] = {}
         self._waiters: dict[tuple[Hashable, str], tuple[Job[Any], float]] = {}
-        self._results = results
         self._worker: threading.Thread | None = None
+
+    def finished(self, task: Task[T]) -> Job[T] | None:
+        job: Job[T] | None = self.kept(task) or self._results.get(task)
+        return job
+
+    def keep(self, job: Job[Any]) -> None:
+        """Set a finished job aside for a lecture."""
+        self._kept.put(job.task, job)
+
+    def kept(self, task: Task[T]) -> Job[T] | None:
+        job: Job[T] | None = self._kept.get(task)
+        return job
 
     def follow(self, visitor: Hashable, kind: str, task: Task[T]) -> Job[T]:
         """Start or join `task`, in place of the visitor's last of this kind. Call again to keep waiting."""
         with self._changed:
             self._waiters.pop((visitor, kind), None)
-            job: Job[T] | None = self._results.get(task)
-            if job:
+            if job := self.finished(task):
                 return job
-            if task not in self._line:
-                self._admit(task)
-            job = self._line[task]
+            job = self._line.get(task) or self._admit(task)
             self._waiters[visitor, kind] = job, time.monotonic()
             return job
 
@@ -77,23 +109,31 @@ class JobQueue:
             self._waiters.pop((visitor, kind), None)
 
     def ahead_of(self, job: Job[Any]) -> int:
+        if job.state != "waiting":
+            return 0
         with self._changed:
-            return next((place for place, other in enumerate(self._line.values()) if other is job), 0)
+            return sum(other.place < job.place for other in self._line.values())
+
+    def followers(self, job: Job[Any]) -> int:
+        with self._changed:
+            return sum(followed is job for followed, _ in self._waiters.values())
 
     @property
     def audience(self) -> int:
         return len(self._waiters)
 
-    def _admit(self, task: Task[Any]) -> None:
+    def _admit(self, task: Task[T]) -> Job[T]:
         check_budget(task.cost)
         self._drop_unwanted()
-        if len(self._line) >= self._capacity:
-            raise Refusal(f"The server is busy with {len(self._line)} jobs. Try again in a minute.")
-        self._line[task] = Job(task)
+        job = Job(task)
+        if sum(other.lane == job.lane for other in self._line.values()) >= self._capacity:
+            raise Busy
+        self._line[task] = job
         if self._worker is None:
             self._worker = threading.Thread(target=self._work, name="bellman-lab-worker", daemon=True)
             self._worker.start()
         self._changed.notify()
+        return job
 
     def _drop_unwanted(self) -> None:
         recent = time.monotonic() - self._patience
@@ -113,16 +153,18 @@ class JobQueue:
             job.ended.set()
 
     def _next(self) -> Job[Any] | None:
-        """The first job that has started or may start.
-
-        Long jobs keep their memory between turns, so together they get one budget of it.
-        """
+        """The first job that has started or may start. Paused jobs keep their share of the memory."""
         self._drop_unwanted()
-        held = sum(job.task.cost.megabytes for job in self._line.values() if job.generator)
-        room = Budget.of_host().megabytes - held
-        for job in self._line.values():
-            cost = job.task.cost
-            if job.generator or not held or cost.seconds <= SHORT_SECONDS or cost.megabytes <= room:
+        started = [job for job in self._line.values() if job.generator]
+        budget = Budget.of_host().megabytes
+        room = budget - sum(job.task.cost.megabytes for job in started)
+        for job in sorted(self._line.values(), key=lambda job: job.place):
+            quickest = all(job.lane < other.lane for other in started)
+            if (
+                job.generator
+                or not started
+                or job.task.cost.megabytes <= room + quickest * SPARE_MEMORY * budget
+            ):
                 return job
         return None
 
@@ -142,17 +184,15 @@ class JobQueue:
         yield from task.steps(*task.args)
 
     def _take_turn(self, job: Job[T], generator: Iterator[T]) -> None:
-        short = job.task.cost.seconds <= SHORT_SECONDS
-        # A short job gives way too if it overruns its estimate by far.
-        until = time.monotonic() + self._turn * (10 if short else 1)
+        began = time.thread_time() - job.spent
         try:
             for job.result in generator:
                 with self._changed:
-                    self._drop_unwanted()
+                    job.spent = time.thread_time() - began
+                    first = self._next()
                     if job.ended.is_set():
                         return
-                    if time.monotonic() >= until:
-                        self._line[job.task] = self._line.pop(job.task)
+                    if first is not job:
                         job.state = "waiting"
                         return
         except Exception as error:

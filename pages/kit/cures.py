@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from core import Refusal
 from pages.jobs.budget import Budget
 from pages.jobs.queue import Task
 from pages.kit.settings import Choices, Mendable, Number, Numbers, Setting, Values
+from core import Refusal
 
 T = TypeVar("T")
 

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from core import Refusal
+from pages.jobs.door import JobFailed
 from pages.kit import session
 from pages.kit.settings import Mendable
 from pages.kit.text import plain
+from core import Refusal
 
 LOG = logging.getLogger(__name__)
 OUR_FAULT = "Something went wrong on our side, and has been logged. Your settings are kept."
@@ -29,6 +30,8 @@ def shown() -> Iterator[None]:
         st.error(plain(str(refusal)))
         if isinstance(refusal, Mendable):
             st.button(plain(refusal.cure), type="primary", on_click=_mend, args=(refusal,))
+    except JobFailed:
+        st.error(OUR_FAULT)
     except Exception:
         LOG.exception("A page failed")
         st.error(OUR_FAULT)

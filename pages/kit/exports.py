@@ -1,18 +1,22 @@
 """A figure as a file: its data for a spreadsheet, or its picture for slides."""
 
-import html
 import json
-import textwrap
-from xml.etree import ElementTree
+import subprocess
+import sys
+import threading
+from pathlib import Path
 
 import pandas as pd
 
 from pages.kit.charts.figure import INK, Figure, styled
+from core.cache import remember
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SLIDE = {"width": 1100, "height": 560, "autosize": "fit"}
 SQUARE = {"width": 560, "height": 560, "autosize": "pad"}
-PADDING, CAPTION_SIZE = 16, 14
+RENDERER = (sys.executable, "-P", str(Path(__file__).with_name("render.py")))
+RENDER_SECONDS = 120
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def _as_text(cell: object) -> object:
@@ -45,37 +49,29 @@ def figure_csv(figure: Figure) -> bytes:
     return csv_bytes(stacked)
 
 
-def _captioned(svg: str, caption: str) -> str:
-    size = ElementTree.fromstring(svg).attrib
-    width, top = float(size["width"]), float(size["height"])
-    lines = textwrap.wrap(caption, int((width - 2 * PADDING) / (0.6 * CAPTION_SIZE)))
-    height = top + 1.4 * CAPTION_SIZE * len(lines) + PADDING
-    texts = "".join(
-        f'<text x="{PADDING}" y="{top + 1.4 * CAPTION_SIZE * row:g}">{html.escape(line)}</text>'
-        for row, line in enumerate(lines, 1)
-    )
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{height:g}">'
-        f'<rect width="100%" height="100%" fill="white"/>{svg}'
-        f'<g font-family="sans-serif" font-size="{CAPTION_SIZE}" fill="#555">{texts}</g></svg>'
-    )
+@remember
+def _render(request: bytes) -> bytes:
+    with _ONE_AT_A_TIME:
+        done = subprocess.run(
+            RENDERER, input=request, stdout=subprocess.PIPE, timeout=RENDER_SECONDS, check=True
+        )
+    return done.stdout
 
 
-def figure_svg(figure: Figure, caption: str = "") -> bytes:
+def _picture(figure: Figure, caption: str, ending: str) -> bytes:
     """Black on white, with lecture mode's text size."""
-    import vl_convert  # It holds a JavaScript engine, which few visitors need.
-
     spec = json.loads(json.dumps(styled(figure.spec, projector=True)).replace(json.dumps(INK), '"#222"'))
     tables = {
         name: table.astype(object).where(table.notna(), None).to_dict("records")
         for name, table in figure.tables.items()
     }
-    spec |= (SQUARE if figure.square else SLIDE) | {"padding": PADDING, "background": "white"}
-    spec["datasets"] = spec.get("datasets", {}) | tables
-    return _captioned(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), caption).encode()
+    spec |= (SQUARE if figure.square else SLIDE) | {"datasets": spec.get("datasets", {}) | tables}
+    return _render(json.dumps({"spec": spec, "caption": caption, "format": ending}).encode())
+
+
+def figure_svg(figure: Figure, caption: str = "") -> bytes:
+    return _picture(figure, caption, "svg")
 
 
 def figure_png(figure: Figure, caption: str = "") -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_png(figure_svg(figure, caption).decode(), scale=2)
+    return _picture(figure, caption, "png")

@@ -1,22 +1,33 @@
 """A visitor's view of background jobs: follow one, draw it as it goes, stop it."""
 
+import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from core import Refusal
-from pages.jobs.queue import QUEUE, Job, State, Task
+from pages.jobs.door import WAITER, JobFailed
+from pages.jobs.queue import LANE_SECONDS, QUEUE, Busy, Job, State, Task
 from pages.kit import controls, errors
 from pages.kit.text import plain
+from core import Refusal
 
 T = TypeVar("T")
 
 QUICK_SECONDS = 0.1
 """A job that ends this soon is drawn at once, without polling."""
+POLL_SECONDS = 0.3
+CROWD = 3
+"""Past this many visitors on one short job, the others wait for its end instead of watching it."""
+BUSY = "The server is busy; trying again"
+_NOTICE: ContextVar[DeltaGenerator | None] = ContextVar("notice", default=None)
+"""Where a waiting run says so. A fragment may not draw there."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +38,10 @@ class Progress(Generic[T]):
     task: Task[T]
     state: State
     result: T | None
-    ahead: int = 0
+    ahead: int | None = 0
+    """None while the queue has no room for it."""
     refusal: Refusal | None = None
+    followers: int = 0
 
     @property
     def active(self) -> bool:
@@ -36,7 +49,17 @@ class Progress(Generic[T]):
 
     @property
     def queued(self) -> bool:
-        return self.state == "waiting" and self.ahead > 0 and self.result is None
+        return self.state == "waiting" and self.ahead != 0 and self.result is None
+
+    @property
+    def place(self) -> str:
+        return BUSY if self.ahead is None else f"Number {self.ahead} in the queue"
+
+    @property
+    def poll_seconds(self) -> float:
+        """Polls share the processor with the work, so a crowd polls more slowly, and so does a long queue."""
+        crowd = QUEUE.audience if self.queued else self.followers
+        return min(POLL_SECONDS + 0.1 * max(crowd - 1, 0), 6.0)
 
 
 @dataclass
@@ -44,7 +67,6 @@ class _Visitor:
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
     stopped: dict[str, Progress[Any]] = field(default_factory=dict)
-    kept: dict[Task[Any], Job[Any]] = field(default_factory=dict)
     on_page: set[str] = field(default_factory=set)
 
 
@@ -56,45 +78,83 @@ def _visitor() -> _Visitor:
 def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -> Progress[T]:
     """Start or join the task, and cancel this visitor's older one of the same kind.
 
-    Raises a Refusal past the budget. With `keep`, the result stays for the rest of the session.
+    Raises a Refusal past the budget. With `keep`, the result is set aside for a lecture.
     """
     visitor = _visitor()
     visitor.on_page.add(kind)
     if kind in visitor.stopped and visitor.stopped[kind].task == task:
         return visitor.stopped[kind]
     visitor.stopped.pop(kind, None)
-    job = visitor.kept.get(task) or visitor.jobs.get(kind)
+    job = visitor.jobs.get(kind)
     if job and job.task == task and job.state in ("done", "failed"):
         QUEUE.leave(visitor.identity, kind)
     else:
-        job = QUEUE.follow(visitor.identity, kind, task)
+        try:
+            job = visitor.jobs[kind] = QUEUE.follow(visitor.identity, kind, task)
+        except Busy:
+            time.sleep(wait)
+            return Progress(kind, task, "waiting", None, ahead=None)
         job.ended.wait(wait)
-    visitor.jobs[kind] = job
-    if keep and job.state == "done":
-        visitor.kept[task] = job
-    return Progress(kind, task, job.state, job.result, QUEUE.ahead_of(job), job.refusal)
+    state = job.state
+    if keep and state == "done":
+        QUEUE.keep(job)
+    # A job that was dropped while this visitor was silent starts again at the next call.
+    state = "waiting" if state == "stopped" else state
+    return Progress(kind, task, state, job.result, QUEUE.ahead_of(job), job.refusal, QUEUE.followers(job))
 
 
-def poll_seconds() -> float:
-    """Polls share the processor with the work, so a crowd polls more slowly."""
-    return min(0.3 + 0.06 * QUEUE.audience, 6.0)
+def _wait_out(kind: str, task: Task[T]) -> Progress[T]:
+    """Hold this run until the job ends or a new run replaces it. What is on screen stays meanwhile."""
+    progress, shown, notice = follow(kind, task, wait=1.0), "", _NOTICE.get()
+    while progress.active:
+        if notice and (text := progress.place if progress.queued else "Computing") != shown:
+            notice.progress(0.0, text=(shown := text))
+        progress = follow(kind, task, wait=1.0)
+    if notice and shown:
+        notice.empty()
+    return progress
+
+
+def _result(task: Task[T]) -> T:
+    """What a `queued` function returns on a page."""
+    if job := QUEUE.finished(task):
+        return cast(T, job.result)
+    progress = _wait_out("page", task)
+    if progress.state == "failed":
+        _visitor().jobs.pop("page", None)
+        raise progress.refusal or JobFailed
+    return cast(T, progress.result)
+
+
+@contextmanager
+def _through_the_queue(notice: DeltaGenerator | None) -> Iterator[None]:
+    waiter, shown = WAITER.set(_result), _NOTICE.set(notice)
+    try:
+        yield
+    finally:
+        WAITER.reset(waiter)
+        _NOTICE.reset(shown)
 
 
 def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Progress[T]:
     """Follow the task, and call `draw` now and as it advances. The whole page reruns when it ends."""
-    first, interval = follow(kind, task, wait=QUICK_SECONDS), poll_seconds()
+    first = follow(kind, task, wait=QUICK_SECONDS)
+    if first.active and first.followers > CROWD and task.cost.seconds <= LANE_SECONDS[-1]:
+        first = _wait_out(kind, task)
     if not first.active:
         with st.container(), errors.shown():
             draw(first)
         return first
-    fresh = [first]
+    fresh, interval = [first], first.poll_seconds
 
     @st.fragment(run_every=interval)
     def live() -> None:
-        with errors.shown():
+        with _through_the_queue(None), errors.shown():
             progress = fresh.pop() if fresh else follow(kind, task)
-            # Only a rerun of the whole page can end the timer, or slow it for a crowd that came later.
-            if not progress.active or (progress is not first and poll_seconds() > 3 * interval):
+            # Only a rerun of the whole page can end the timer, or change its pace.
+            if not progress.active or (
+                progress is not first and not 1 / 3 < progress.poll_seconds / interval < 3
+            ):
                 st.rerun()
             if progress.queued:
                 status(progress)  # Redrawing empty charts for a whole queue would starve the worker.
@@ -135,7 +195,7 @@ def status(
         horizontal=True, vertical_alignment="center", wrap=False, key=f"status-{progress.kind}"
     ):
         if progress.active:
-            label = f"Number {progress.ahead} in the queue" if progress.queued else text
+            label = progress.place if progress.queued else text
             st.progress(min(max(fraction, 0.0), 1.0), text=label)
             controls.button("Stop", partial(_stop, progress, then), key=f"stop:{progress.kind}")
             return
@@ -146,13 +206,14 @@ def status(
         controls.button("Run again", partial(_restart, progress.kind, then), key=f"again:{progress.kind}")
 
 
-def begin_page() -> None:
-    _visitor().on_page.clear()
-
-
-def end_page() -> None:
-    """Stop waiting for the jobs that this page did not ask for."""
+@contextmanager
+def on_page() -> Iterator[None]:
+    """Send the page's `queued` functions through the queue, and then stop waiting for jobs it did not ask
+    for."""
     visitor = _visitor()
+    visitor.on_page.clear()
+    with _through_the_queue(st.container(key="notice").empty()):
+        yield
     for kind in visitor.jobs.keys() - visitor.on_page:
         QUEUE.leave(visitor.identity, kind)
         del visitor.jobs[kind]

@@ -36,4 +36,4 @@ def details(*titles: str) -> Iterator[str]:
 def page_link(script: str, label: str) -> None:
     """A link to a page, if the app has it, that carries the settings into a new tab too."""
     if (APP_FOLDER / script).exists():
-        st.page_link(script, label=label, query_params={**session.store().query, VIA_MENU: "1"})
+        st.page_link(script, label=label, query_params={**session.store().changed, VIA_MENU: "1"})

@@ -28,7 +28,7 @@ class Lesson:
     settings: tuple[Setting[Any], ...] = ()
     """Those that belong to this page alone."""
     prepare: Callable[[Values], list[Task[Any]]] = lambda values: []
-    """Fills the caches that the first screen needs, and returns the page's tasks.
+    """The tasks that its first screen waits for, so that a lecture can be computed ahead.
 
     It imports the view when called: the catalog loads before the first paint, and views load slowly.
     """

@@ -26,6 +26,8 @@ class Store:
     """Counts the arrivals at a page."""
     query: Mapping[str, str] = field(default_factory=dict)
     """The address as it was last written."""
+    changed: Mapping[str, str] = field(default_factory=dict)
+    """Enough of it to restore the settings, for the menu's many links."""
     press: str = ""
     """The clicker's last press, which a rerun may bring again."""
     derived: Mapping[Setting[Any], Any] = field(default_factory=dict)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar, cast
 
-from core import Refusal
 from pages.kit.text import listed, number
+from core import Refusal
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)

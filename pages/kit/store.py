@@ -14,8 +14,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from core import Refusal
 from pages.jobs.budget import host_number
+from core import Refusal
 
 LOG = logging.getLogger(__name__)
 VERSION = 1

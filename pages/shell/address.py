@@ -51,6 +51,7 @@ def sync(page: Lesson) -> None:
         page=page.name,
         visit=before.visit + (page.name != before.page),
         query=written,
+        changed=links.encode(values),
         press=query.get(clicker.PRESS, before.press),
         derived=page.derived(values),
     )

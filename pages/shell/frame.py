@@ -9,7 +9,6 @@ from typing import Any
 
 import streamlit as st
 
-from core import Refusal
 from pages.kit import controls, errors, figures, internals, jobs, layout, session
 from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.continuous.topic import CONTINUOUS
@@ -20,6 +19,7 @@ from pages.kit.text import plain
 from pages.shell import address, menu, share
 from pages.shell.catalog import PAGES
 from pages.teaching import clicker
+from core import Refusal
 
 LOOK = internals.asset(Path(__file__).with_name("look.css"))
 PROJECTOR = internals.asset(Path(__file__).with_name("projector.css"))
@@ -84,10 +84,8 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     if faults:
         warnings.warning("  \n".join(map(plain, faults)))
     figures.main_figures().clear()
-    jobs.begin_page()
-    with errors.shown():
+    with jobs.on_page(), errors.shown():
         yield values
-    jobs.end_page()
     _freeze_imports()
     if sharing.open:
         with sharing, errors.shown():

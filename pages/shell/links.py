@@ -27,12 +27,13 @@ def decode(query: Mapping[str, str]) -> tuple[Values, list[str]]:
     return values, faults
 
 
-def encode(values: Values, page: Lesson) -> dict[str, str]:
+def encode(values: Values, page: Lesson | None = None) -> dict[str, str]:
     """Every value of the page's topic, so that no later default can alter it, and any other that was set."""
+    always = set(LINKED[page]) if page else set()
     written = {
         setting.key: setting.write(values[setting])
         for setting in ALL
-        if setting in LINKED[page]
+        if setting in always
         or values[setting] != setting.default
         or (setting is TEACHING and values[LECTURE])
     }

@@ -6,7 +6,6 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from core import Refusal
 from pages.kit import figures, internals, session
 from pages.kit.continuous.settings import TABLE
 from pages.kit.lesson import Lesson
@@ -14,6 +13,7 @@ from pages.kit.session import PRESENT
 from pages.kit.text import plain
 from pages.shell import links
 from pages.teaching.settings import PLACE, TEACHING
+from core import Refusal
 
 
 def app_address(page: Lesson) -> str:

@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core import Refusal
 from pages.kit import session
 from pages.kit.lesson import Lesson
 from pages.kit.settings import Values
@@ -18,6 +17,7 @@ from pages.shell import links
 from pages.teaching import plans
 from pages.teaching.plans import Plan, Step
 from pages.teaching.settings import LECTURE, REVEALED, STEP, TEACHING
+from core import Refusal
 
 LECTURES_PAGE = "pages/lecture.py"
 PRESS = "press"

@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from core import Refusal
-from core.cache import remember
 from pages.kit import store
 from pages.kit.lesson import Lesson
 from pages.kit.session import PRESENT
@@ -18,6 +16,8 @@ from pages.kit.settings import Setting, Values
 from pages.shell import links
 from pages.shell.catalog import BY_KEY, PAGES
 from pages.teaching.settings import LECTURE, MAX_STEPS, PLACE, REVEALED, STEP, TEACHING
+from core import Refusal
+from core.cache import remember
 
 MAX_BYTES = 1_000_000
 UPLOADED = "upload-"

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from benchmarks.harness import settle
 
 SMALL = "width=8&samples=256"
@@ -21,3 +23,18 @@ def test_labels_stand_on_a_halo_above_every_line(page, server):
             r"app => '#' + getComputedStyle(app).backgroundColor.match(/\d+/g)"
             ".map(n => (+n).toString(16).padStart(2, 0)).join('')"
         )
+
+
+def test_the_last_picture_stays_in_view_while_the_next_is_computed(page, server):
+    page.goto(
+        f"{server.url}/effective_solution?norms={','.join(['9'] * 16)}&state_dim=2&gamma=0.995&dt=0.002"
+    )
+    page.locator(".stVegaLiteChart .mark-rect path").first.wait_for()
+    takeaway = page.locator(".st-key-takeaway")
+    before = takeaway.inner_text()
+    page.evaluate("""() => new MutationObserver(() => {
+        window.blank ||= !document.querySelector('.stVegaLiteChart .mark-rect path');
+    }).observe(document.body, {subtree: true, childList: true})""")
+    page.get_by_role("slider", name="Step size").press("ArrowRight")
+    expect(takeaway).not_to_have_text(before)
+    assert not page.evaluate("window.blank")

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, free_port, listening, serve, settle
-from core import continuous as ct
 from tests.browser.steps import go
+from core import continuous as ct
 
 ENVIRONMENT = {"STREAMLIT_SERVER_BASE_URL_PATH": "bellman", "STREAMLIT_SERVER_COOKIE_SECRET": "for this test"}
 TABLE = "state;été;hiver\r\n0;0,5;-0,25\r\n0,5;0;1\r\n1;0,5;0\r\n".encode("utf-8-sig")

@@ -4,11 +4,11 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.harness import serve, settle
-from core.continuous.problems.rewards import Curves
 from pages.kit.continuous.settings import TABLE
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.shell.catalog import PAGES
 from tests.browser.steps import go
+from core.continuous.problems.rewards import Curves
 
 
 def step_size(page):

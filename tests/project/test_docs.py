@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from core import continuous, episodic
 from pages.shell.catalog import BY_KEY
 from pages.teaching import plans
+from core import continuous, episodic
 
 ROOT = Path(__file__).parents[2]
 DOCS = {

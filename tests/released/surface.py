@@ -2,9 +2,9 @@
 
 import inspect
 
+from pages.shell.catalog import ALL, PAGES
 from core import continuous, episodic
 from core.continuous import training
-from pages.shell.catalog import ALL, PAGES
 
 PACKAGES = {"continuous": continuous, "continuous.training": training, "episodic": episodic}
 CONSTRUCTORS = ("harbours", "from_table")

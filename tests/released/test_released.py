@@ -9,13 +9,13 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from core import continuous as ct
-from core import episodic as ep
 from pages.shell import links
 from pages.shell.catalog import BY_KEY
 from pages.teaching import plans
 from tests.driver import APP, takeaway, visit
 from tests.released import surface
+from core import continuous as ct
+from core import episodic as ep
 
 FIRST = Path(__file__).with_name("3a7e3fe")
 SURFACES = {

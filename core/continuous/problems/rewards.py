@@ -55,6 +55,14 @@ class Curves:
         if not all(norm <= MAX_NORM for norm in self.norms):
             raise Refusal(f"knots are so close that a Barron norm exceeds {MAX_NORM:g}")
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Every look into the cache asks for it, and a table can hold 85,000 numbers."""
+        return hash((self.knots, self.columns))
+
     @cached_property
     def _arrays(self) -> tuple[Array, Array]:
         return np.array(self.knots), np.array(self.columns)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...cost import Cost
 from .problem import Problem
 from .states import Array, Indices
 
@@ -24,3 +25,9 @@ def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -
     actions = rng.integers(problem.actions, size=count)
     taken = np.arange(count), actions
     return Transitions(states, actions, problem.rewards(states)[taken], problem.next_states(states)[taken])
+
+
+def sample_cost(problem: Problem, count: int) -> Cost:
+    """Drawing briefly holds every action's next state."""
+    cells = count * problem.actions * problem.state_dim
+    return Cost(0.01 + 2e-6 * count + 2e-8 * cells, 5 + 1e-3 * count + 1.6e-5 * cells, "the samples")

@@ -2,21 +2,35 @@
 
 import numpy as np
 
+from ...cost import Cost
 from ..problems.problem import Problem
+from ..problems.rewards import WAVE_KNOTS, Curves
 from ..problems.states import quadrature, with_bias
-from .leaves import leaf_values, sample_leaves
+from .leaves import leaf_values, sample_leaf
+
+NUMBERS_AT_ONCE = 1 << 16
 
 
 def leaf_error(problem: Problem, action: int, width: int, seed: int) -> float:
     """A leaf's mean square distance from its reward: the left side of Eq. (16)."""
     states = quadrature(problem.state_dim)
-    leaf = leaf_values([sample_leaves(problem, width, seed)[action]])
+    leaf = leaf_values([sample_leaf(problem, action, width, seed)])
     return float(np.mean((leaf(states)[:, 0] - problem.rewards(states)[:, action]) ** 2))
 
 
 def expected_square_error(problem: Problem, action: int) -> float:
     """That distance for a leaf of one neuron, averaged exactly over the draw. With m it is 1/m of this."""
     neurons, states = problem.neurons(action), quadrature(problem.state_dim)
-    ramps = np.maximum(with_bias(states) @ neurons.weights.T, 0.0)
-    second_moment = np.square(ramps, out=ramps) @ np.abs(neurons.norm * neurons.coefficients)
+    sizes = np.abs(neurons.norm * neurons.coefficients)
+    pieces = np.array_split(with_bias(states), 1 + len(states) * len(sizes) // NUMBERS_AT_ONCE)
+    second_moment = np.concatenate(
+        [np.square(np.maximum(x @ neurons.weights.T, 0.0)) @ sizes for x in pieces]
+    )
     return max(float(np.mean(second_moment - problem.rewards(states)[:, action] ** 2)), 0.0)
+
+
+def leaves_cost(problem: Problem) -> Cost:
+    """Splitting the rewards into neurons, drawing leaves from them, and measuring those."""
+    knots = len(problem.source.knots) if isinstance(problem.source, Curves) else len(WAVE_KNOTS)
+    cells = problem.actions * knots * min(problem.state_dim, 2)
+    return Cost(0.02 + 2e-5 * cells, 20 + 3e-4 * cells, "the action count or the table's rows")

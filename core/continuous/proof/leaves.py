@@ -27,11 +27,16 @@ def sample_neurons(neurons: Neurons, width: int, rng: np.random.Generator) -> Ne
     return Neurons(neurons.weights[drawn], coefficients[drawn])
 
 
+def sample_leaf(problem: Problem, action: int, width: int, seed: int) -> Neurons:
+    """Each action has its own generator, so one reward never redraws another."""
+    stream = np.random.SeedSequence(check_integer("seed", seed, 0), spawn_key=(action,))
+    return sample_neurons(
+        problem.neurons(action), check_integer("width", width, 1), np.random.default_rng(stream)
+    )
+
+
 def sample_leaves(problem: Problem, width: int, seed: int) -> tuple[Neurons, ...]:
-    """One leaf for each action. Each has its own generator, so one reward never redraws another."""
-    width = check_integer("width", width, 1)
-    generators = np.random.default_rng(check_integer("seed", seed, 0)).spawn(problem.actions)
-    return tuple(sample_neurons(problem.neurons(action), width, rng) for action, rng in enumerate(generators))
+    return tuple(sample_leaf(problem, action, width, seed) for action in range(problem.actions))
 
 
 def _parallel_groups(leaf: Neurons) -> Iterator[tuple[Array, Array, Array, Array]]:

@@ -13,7 +13,7 @@ from .effective import (
     gap_bound,
     held_discount_and_step,
 )
-from .optimal import diagonal_problem, has_optimal_q, optimal_q
+from .optimal import diagonal_problem, has_optimal_q, optimal_q, optimal_q_cost
 from .policies import policy_agreement
 
 POINTS = 7
@@ -72,7 +72,6 @@ def gap_curves(
 
 
 def gap_curves_cost(problem: Problem) -> Cost:
-    """Value iteration takes about 16/(1 − γ) sweeps, and the held horizon ends near γ = 0.995."""
-    sweeps = 16 * POINTS / (1 - problem.gamma) + 5000
-    seconds_an_action = 4e-5 if problem.state_dim == 2 else 6e-6
-    return Cost(sweeps * problem.actions * seconds_an_action, 60, "γ or the action count")
+    """The held horizon ends near γ = 0.995."""
+    given, slowest = optimal_q_cost(problem), optimal_q_cost(replace(problem, gamma=0.995))
+    return replace(given, seconds=POINTS * (given.seconds + slowest.seconds / 2))

@@ -1,4 +1,4 @@
-"""Q* by value iteration on a grid, in one and two dimensions.
+"""Q* by value and policy iteration on a grid, in one and two dimensions.
 
 Interpolation is linear: nearest-neighbour lookup would stop small steps from moving at all.
 
@@ -12,16 +12,20 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from ...cache import remember
 from ...checks import Refusal
+from ...cost import Cost
 from ..problems.problem import Problem
 from ..problems.states import Array, QFunction, as_states, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
 TOLERANCE = 1e-7
 FEW_CELLS = 10
+SLOW_DISCOUNT = 0.95
+POLICY_STEPS = range(100, 1000, 10)
+"""Above that discount, these sweeps also solve for their greedy policy's value, which is policy iteration."""
 
 
 def has_optimal_q(problem: Problem) -> bool:
@@ -55,6 +59,12 @@ def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array
     return problem.rewards(states).T + later, _interpolation(following, GRID_SIDES[problem.state_dim])
 
 
+def _policy_value(rewards: Array, discounted_moves: csr_array) -> Array:
+    from scipy.sparse.linalg import spsolve
+
+    return np.asarray(spsolve((eye_array(len(rewards)) - discounted_moves).tocsc(), rewards))
+
+
 @remember
 def _value_difference(problem: Problem) -> Array:
     """V* less its exact part, on the grid, to within TOLERANCE of the size of its first backup, times κ."""
@@ -63,12 +73,17 @@ def _value_difference(problem: Problem) -> Array:
     known = known - _exact_part(problem, grid)
     difference = known.max(axis=0)
     enough = TOLERANCE * np.abs(difference).max() + np.finfo(float).eps
-    while True:
-        backup = (known + (lookup @ (problem.gamma * difference)).reshape(known.shape)).max(axis=0)
+    for sweep in itertools.count():
+        values = known + (lookup @ (problem.gamma * difference)).reshape(known.shape)
+        backup = values.max(axis=0)
         change, difference = backup - difference, backup
         if np.ptp(change) <= enough:
-            # The rest of the series lies between κ·min and κ·max of the last change.
-            return np.asarray(difference + problem.kappa * (change.max() + change.min()) / 2)
+            break
+        if problem.gamma > SLOW_DISCOUNT and sweep in POLICY_STEPS:
+            greedy = values.argmax(axis=0) * len(grid) + np.arange(len(grid))
+            difference = _policy_value(known.ravel()[greedy], problem.gamma * lookup[greedy])
+    # The rest of the series lies between κ·min and κ·max of the last change.
+    return np.asarray(difference + problem.kappa * (change.max() + change.min()) / 2)
 
 
 def optimal_q(problem: Problem) -> QFunction:
@@ -82,6 +97,13 @@ def optimal_q(problem: Problem) -> QFunction:
         return np.asarray(known + problem.gamma * (lookup @ difference).reshape(known.shape)).T
 
     return q
+
+
+def optimal_q_cost(problem: Problem) -> Cost:
+    """Solving, and reading the solution off for a picture."""
+    sweeps = min(16 / (1 - problem.gamma), 400)
+    seconds = (sweeps + 100) * problem.actions * (1.2e-4 if problem.state_dim == 2 else 1e-5)
+    return Cost(seconds, 5 + 3 * problem.actions, "γ or the action count")
 
 
 def diagonal_problem(problem: Problem) -> Problem:

@@ -71,7 +71,10 @@ class Figure:
         """The tables in the form that Streamlit sends, so that a cached figure is converted once."""
         from pyarrow import Table
 
-        return {name: Table.from_pandas(table, preserve_index=False) for name, table in self.tables.items()}
+        return {
+            name: Table.from_pandas(table, preserve_index=False, nthreads=1)
+            for name, table in self.tables.items()
+        }
 
 
 @dataclass(frozen=True)

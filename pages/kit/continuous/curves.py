@@ -7,11 +7,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from pages.kit.charts.encodings import action_colour, action_marker, label, source
+from pages.kit.charts.figure import Figure, template
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.rewards import spaced_homes
 from core.continuous.problems.states import Array, Indices, diagonal
-from pages.kit.charts.encodings import action_colour, action_marker, source
-from pages.kit.charts.figure import Figure, template
 
 STRIP = 26
 """Pixels from one policy strip to the next."""
@@ -25,10 +25,10 @@ def state_axis(state_dim: int, **options: Any) -> alt.X:
 
 def _strip_layers(names: tuple[str, ...], labels: tuple[str, ...]) -> list[alt.Chart]:
     layers = []
-    for row, label in enumerate(labels):
+    for row, policy in enumerate(labels):
         top = f"height + {6 + row * STRIP}"
         middle = alt.ExprRef(f"{top} + {STRIP / 2 - 1}")
-        band = source("policies").transform_filter(alt.datum.policy == label)
+        band = source("policies").transform_filter(alt.datum.policy == policy)
         layers += [
             band.mark_rect(y=alt.ExprRef(top), y2=alt.ExprRef(f"{top} + {STRIP - 3}"), opacity=0.45).encode(
                 x="state:Q", x2="until:Q", color=action_colour(names)
@@ -72,9 +72,14 @@ def action_curves(
         curves.mark_line(strokeWidth=8 if len(names) <= 8 else 4, opacity=0.3).encode(y="band:Q"),
         curves.mark_line(clip=True).encode(y=y),
         marked.mark_point(filled=True, opacity=1, size=110).encode(y=y, shape=action_marker(names)),
-        source("axis")
-        .mark_text(x=6, y=4, align="left", baseline="top", fontStyle="italic")
-        .encode(text="warning:N"),
+        *label(
+            source("axis").encode(text="warning:N"),
+            x=6,
+            y=4,
+            align="left",
+            baseline="top",
+            fontStyle="italic",
+        ),
         *([marked.mark_text(dy=-15, fontWeight="bold").encode(y=y, text="note:N")] if notes else []),
         *_strip_layers(names, policies),
         title=alt.Title(title, limit=alt.ExprRef("width + 100")),
@@ -98,9 +103,9 @@ def runs(actions: Indices) -> tuple[Indices, Indices]:
 def _strips(names: Array, z: Array, policies: Mapping[str, Array]) -> pd.DataFrame:
     edges = np.concatenate([[0.0], (z[1:] + z[:-1]) / 2, [1.0]])
     rows = []
-    for label, values in policies.items():
+    for policy, values in policies.items():
         best = values.argmax(axis=1)
-        rows += [(label, edges[i], edges[j], names[best[i]]) for i, j in zip(*runs(best), strict=True)]
+        rows += [(policy, edges[i], edges[j], names[best[i]]) for i, j in zip(*runs(best), strict=True)]
     return pd.DataFrame(rows, columns=["policy", "state", "until", "action"])
 
 

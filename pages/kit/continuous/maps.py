@@ -6,12 +6,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import QFunction, cell_centres
-from core.continuous.solutions.policies import voyage
 from pages.kit.charts.encodings import action_colour, action_marker, source
 from pages.kit.charts.figure import INK, Figure, template
 from pages.kit.continuous.curves import runs
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import QFunction, cell_centres
+from core.continuous.solutions.policies import voyage
 
 PICK = "pick"
 BOAT = "M-1,0.35H1L0.6,0.85H-0.6ZM0.1,-1V0.2H0.85ZM-0.1,-0.7V0.2H-0.7Z"

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.continuous.proof.bounds import lambda_min
 from pages.kit import controls, layout, session
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import NORMS, PENALTY, SCENARIO, SETTINGS, STATE_DIM, TABLE
 from pages.kit.settings import Setting
 from pages.kit.text import listed, number
+from core.continuous.proof.bounds import lambda_min
 
 
 def _set_action_count(count: int) -> None:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from core.continuous.problems.problem import Problem
-from core.continuous.training import TrainSettings
 from pages.kit.continuous.table_setting import Table
 from pages.kit.settings import Choice, Mendable, Number, Numbers, Setting, Values, doublings, log_stops
+from core.continuous.problems.problem import Problem
+from core.continuous.training import TrainSettings
 
 _TRAINING = TrainSettings()
 ACTION_COUNTS = range(2, 17)

@@ -5,11 +5,11 @@ import json
 import zlib
 from dataclasses import dataclass
 
+from pages.kit import store
+from pages.kit.settings import Setting
 from core import Refusal
 from core.cache import remember
 from core.continuous.problems.rewards import Curves
-from pages.kit import store
-from pages.kit.settings import Setting
 
 WHOLE, STORED = "1.", "2."
 # With every other key, a link stays under the 4 kB at which proxies begin to refuse one.

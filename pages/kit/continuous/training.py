@@ -1,11 +1,11 @@
 """The training run that the settings describe, as a job."""
 
-from core.continuous.training import Run, training_cost, training_steps
 from pages.jobs.queue import Task
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import METHOD, NORMS, SAMPLES, STATE_DIM, WIDTH
 from pages.kit.cures import affordable
 from pages.kit.settings import Values
+from core.continuous.training import Run, training_cost, training_steps
 
 LEVERS = (WIDTH, SAMPLES, METHOD, STATE_DIM, NORMS)
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from pages.kit.settings import Mendable, Number, Setting, Values, log_stops
 from core import Refusal
 from core.episodic.worlds.lock import MAX_GAP, Lock, shortest_horizon
-from pages.kit.settings import Mendable, Number, Setting, Values, log_stops
 
 RANK = Number(
     "rank",

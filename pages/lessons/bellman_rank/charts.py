@@ -7,11 +7,11 @@ import altair as alt
 import numpy as np
 from PIL import Image, ImageColor
 
-from core.episodic.arrays import Floats
-from core.episodic.error_factors import RANK_TOLERANCE
 from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, log_axis, source
 from pages.kit.charts.figure import INK, template
 from pages.kit.charts.series import top_legend
+from core.episodic.arrays import Floats
+from core.episodic.error_factors import RANK_TOLERANCE
 
 MOVES = ("stay or jump", "best route", "any other action")
 ZERO_LEVEL = RANK_TOLERANCE / 100

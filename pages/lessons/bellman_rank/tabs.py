@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from pages.kit import layout
 from core.episodic import Lock
 from core.episodic.worlds.lock import CODEBOOKS
-from pages.kit import layout
 
 
 def draw(lock: Lock) -> None:

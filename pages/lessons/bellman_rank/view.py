@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.episodic.arrays import Floats
-from core.episodic.bellman_error import bellman_error_matrix
-from core.episodic.error_factors import bellman_error_factors
-from core.episodic.worlds.lock import Lock, best_route, random_reach
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import GREEN
 from pages.kit.charts.figure import Figure
+from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
 from pages.kit.settings import Values
 from pages.kit.stage import Scene
 from pages.kit.text import percent
 from pages.lessons.bellman_rank.charts import MOVES, lock_chart, picture, product_chart, spectrum_chart
 from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW
+from core.episodic.arrays import Floats
+from core.episodic.error_factors import bellman_error_factors, factors_cost
+from core.episodic.worlds.lock import Lock, best_route, random_reach
 
 
 def _product(w: Floats, v: Floats, steering: int) -> Figure:
@@ -58,7 +58,7 @@ def _product(w: Floats, v: Floats, steering: int) -> Figure:
     )
 
 
-@remember
+@queued(lambda lock, step, kind: factors_cost(lock))
 def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
     factors = bellman_error_factors(lock, step=step, kind=kind)
     by_table = lock.hypotheses.table_of.argsort(kind="stable")
@@ -70,15 +70,14 @@ def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
     )
     product = _product(factors.w[factors.policy_order()], factors.v[by_table], int(factors.steering.sum()))
     figures = {
-        "error matrix": replace(product, numbers=partial(_matrix_table, lock, step, kind)),
+        "error matrix": replace(product, numbers=partial(_matrix_table, factors.matrix)),
         "singular values": spectrum,
     }
     return Scene(figures, _matrix_takeaway(lock, step, kind, rank), widths=(7, 3))
 
 
-def _matrix_table(lock: Lock, step: int, kind: str) -> pd.DataFrame:
-    table = pd.DataFrame(bellman_error_matrix(lock, step=step, kind=kind))
-    return table.add_prefix("hypothesis_").reset_index(names="policy")
+def _matrix_table(matrix: Floats) -> pd.DataFrame:
+    return pd.DataFrame(matrix).add_prefix("hypothesis_").reset_index(names="policy")
 
 
 def _matrix_takeaway(lock: Lock, step: int, kind: str, rank: int) -> str:
@@ -127,18 +126,25 @@ def _lock_takeaway(lock: Lock) -> str:
     )
 
 
-@remember
+@queued(factors_cost)
 def _lock_scene(lock: Lock) -> Scene:
     return Scene({"the lock": _lock_figure(lock)}, _lock_takeaway(lock))
 
 
-def scene(values: Values) -> Scene:
+def _task(values: Values) -> Task[Scene]:
     lock = shared.lock(values)
     if values[RANK_VIEW] == "lock":
-        return _lock_scene(lock)
-    return _matrix_scene(lock, shared.step(values), values[KIND])
+        return _lock_scene.task(lock)
+    return _matrix_scene.task(lock, shared.step(values), values[KIND])
+
+
+def task(values: Values) -> Task[Scene]:
+    return affordable(_task, values, (shared.OBSERVATIONS, shared.RANK, shared.LEAK))
+
+
+def scene(values: Values) -> Scene:
+    return result(task(values))
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    scene(values)
-    return []
+    return [task(values)]

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.proof import bounds
-from core.continuous.proof.certificate import FRESH_SAMPLES
-from core.continuous.proof.steps import ProofStep, decomposition
+from pages.jobs.door import queued
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import DT, LEAF_WIDTH, PENALTY, SAMPLES, WIDTH
@@ -16,6 +13,10 @@ from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.bounds.charts import TERMS, step_chart
 from pages.lessons.bounds.view import Trained, built_steps, explored, size, verdict
+from core.continuous.proof import bounds
+from core.continuous.proof.certificate import FRESH_SAMPLES
+from core.continuous.proof.leaf_errors import leaves_cost
+from core.continuous.proof.steps import ProofStep, decomposition
 
 
 def theorem(values: Values) -> str:
@@ -71,7 +72,7 @@ def step_notes(values: Values) -> str:
     )
 
 
-@remember
+@queued(lambda trained, width: leaves_cost(trained.run.problem))
 def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
     """Eq. (12)."""
     loss = trained.certificate.mean

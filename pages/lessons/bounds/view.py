@@ -6,13 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.problems.problem import Problem
-from core.continuous.proof import bounds
-from core.continuous.proof.certificate import Certificate, certificate_cost, certificate_steps
-from core.continuous.proof.steps import ProofStep, approximation_steps, rademacher_step, trained_steps
-from core.continuous.solutions.losses import NEGLIGIBLE_LOSS, zero_network_loss
-from core.continuous.training import Run
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
@@ -22,6 +16,15 @@ from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.bounds.charts import MEASURED, PROVED, ladder_chart, ruler_chart
 from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.transitions import sample_cost
+from core.continuous.proof import bounds
+from core.continuous.proof.certificate import Certificate, certificate_cost, certificate_steps
+from core.continuous.proof.leaf_errors import leaves_cost
+from core.continuous.proof.steps import ProofStep, approximation_steps, rademacher_step, trained_steps
+from core.continuous.solutions.losses import NEGLIGIBLE_LOSS, zero_network_loss
+from core.continuous.training import Run
 
 Row = tuple[str, str, float | None]
 """A name, PROVED or MEASURED, and a value if there is one yet."""
@@ -29,8 +32,8 @@ Row = tuple[str, str, float | None]
 HEADINGS = {"row": "quantity", "label": None, "label_at": None, "frame": None}
 
 zero_loss = remember(zero_network_loss)
-_approximation = remember(approximation_steps)
-_rademacher = remember(rademacher_step)
+_approximation = queued(lambda problem, *sizes: leaves_cost(problem))(approximation_steps)
+_rademacher = queued(lambda problem, samples, seed: sample_cost(problem, samples))(rademacher_step)
 
 
 @dataclass(frozen=True)
@@ -221,5 +224,9 @@ def tighter_takeaway(values: Values, trained: Trained | None) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    proof_steps(values, None)
-    return [replace(training_task(values), then=certificate_task)]
+    problem, seed = shared.problem(values), values[SEED]
+    return [
+        _approximation.task(problem, values[LEAF_WIDTH], seed),
+        _rademacher.task(problem, values[SAMPLES], seed),
+        replace(training_task(values), then=certificate_task),
+    ]

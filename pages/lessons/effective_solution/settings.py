@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from core.continuous.problems.problem import Problem
-from core.continuous.solutions.effective import held_discount_and_step
 from pages.kit.continuous.settings import (
     DT,
     GAMMA,
 )
 from pages.kit.settings import Choice, Number, Setting, Values
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.effective import held_discount_and_step
 
 HOLD = Choice(
     "hold",

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from core.continuous.problems.problem import Problem
-from core.continuous.solutions.effective import horizon
-from core.continuous.solutions.gap import GapCurves
 from pages.kit import controls, figures, jobs, layout
 from pages.kit.continuous.settings import GAMMA, START_X
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.effective_solution import view
 from pages.lessons.effective_solution.settings import ANCHOR_DT
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.effective import horizon
+from core.continuous.solutions.gap import GapCurves
 
 
 def _draw_gaps(dt: float, progress: jobs.Progress[GapCurves]) -> None:

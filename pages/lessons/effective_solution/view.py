@@ -6,18 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.problems.problem import Problem
-from core.continuous.solutions.effective import effective_solution, horizon
-from core.continuous.solutions.gap import (
-    Gap,
-    GapCurves,
-    gap_curves,
-    gap_curves_cost,
-    hold_horizon,
-    measure_gap,
-)
-from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
@@ -29,10 +18,20 @@ from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.effective_solution.charts import HOLDS, KINDS, flow_chart, gap_chart
 from pages.lessons.effective_solution.settings import ANCHOR_DT, DISCOUNTS, HOLD, held
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.effective import effective_solution, horizon
+from core.continuous.solutions.gap import (
+    Gap,
+    GapCurves,
+    gap_curves,
+    gap_curves_cost,
+    hold_horizon,
+    measure_gap,
+)
+from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q, optimal_q_cost
 
 NEGLIGIBLE_GAP = 1e-12
-
-gap = remember(measure_gap)
 
 
 def _anchored(values: Values) -> Problem:
@@ -46,7 +45,7 @@ def shown_problem(values: Values) -> Problem:
     return hold_horizon(_anchored(values), values[DT], DISCOUNTS)
 
 
-@remember
+@queued(optimal_q_cost)
 def values_figure(problem: Problem) -> Figure:
     states, scale = line_states(problem), 1 - problem.gamma
     limit, truth = effective_solution(problem)(states), optimal_on_diagonal(problem, states[:, 0])
@@ -60,7 +59,6 @@ def values_figure(problem: Problem) -> Figure:
     )
 
 
-@remember
 def maps(problem: Problem, start: tuple[float, float]) -> dict[str, Figure]:
     return {
         "policy of f*": map_figure(
@@ -99,8 +97,8 @@ def scaled(found: Gap, size: float) -> str:
     return number((1 - found.gamma) * size if size > NEGLIGIBLE_GAP else 0.0, 2)
 
 
-def takeaway(problem: Problem, hold: str) -> str:
-    found, scale = gap(problem), 1 - problem.gamma
+def takeaway(problem: Problem, found: Gap, hold: str) -> str:
+    scale = 1 - problem.gamma
     where = "the diagonal" if problem.state_dim > 2 else "states"
     why = {
         "gamma": "With γ held, that bound shrinks with Δt.",
@@ -197,11 +195,11 @@ def flow(problem: Problem, start: float) -> tuple[Figure, float]:
     return chart.fill(paths=walk(problem.dt / 10, 30), steps=steps, halves=halves), float(miss)
 
 
+@queued(lambda problem, start: optimal_q_cost(problem))
+def first_screen(problem: Problem, start: tuple[float, float]) -> tuple[dict[str, Figure], Gap]:
+    figures = maps(problem, start) if problem.state_dim == 2 else {"f* and Q*": values_figure(problem)}
+    return figures, measure_gap(problem)
+
+
 def prepare(values: Values) -> list[Task[Any]]:
-    problem = shown_problem(values)
-    gap(problem)
-    if problem.state_dim == 2:
-        maps(problem, shared.boat_start(values))
-    else:
-        values_figure(problem)
-    return [gap_task(values)]
+    return [first_screen.task(shown_problem(values), shared.boat_start(values)), gap_task(values)]

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from core.cache import remember
-from core.continuous.problems.problem import Problem
-from core.continuous.solutions.optimal import optimal_on_diagonal
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.settings import Values
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q_cost
 
 
-@remember
+@queued(optimal_q_cost)
 def pictures(problem: Problem) -> dict[str, Figure]:
     states = line_states(problem)
     rewards, truth = problem.rewards(states), optimal_on_diagonal(problem, states[:, 0])
@@ -37,5 +37,4 @@ def pictures(problem: Problem) -> dict[str, Figure]:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    pictures(shared.problem(values, least_actions=1))
-    return []
+    return [pictures.task(shared.problem(values, least_actions=1))]

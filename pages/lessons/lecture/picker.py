@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from core import Refusal
 from pages.kit import controls, errors, session
 from pages.kit.text import plain
 from pages.teaching import plans
 from pages.teaching.plans import Plan
 from pages.teaching.settings import LECTURE
+from core import Refusal
 
 LAST_UPLOAD, FILE, FAULT = "last uploaded plan", "plan file", "plan error"
 

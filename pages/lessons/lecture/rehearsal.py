@@ -1,58 +1,88 @@
-"""Compute a lecture's results ahead of time, and keep them for the lecturer's session."""
+"""Compute a lecture's results ahead of time, and set them aside in the server's cache."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from core import Refusal
-from pages.kit import errors, jobs
+from pages.jobs.queue import QUEUE, Task
+from pages.kit import controls, errors, jobs
 from pages.kit.text import plain
 from pages.teaching.plans import Plan, Step
+from core import Refusal
+from core.cache import LECTURES
+
+KIND = "rehearsal"
 
 
-def _is_ready(step: Step) -> bool:
-    """Follow the step's first unfinished task, if it has one."""
+@dataclass
+class _Rehearsal:
+    plan: Plan
+    ready: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def _is_kept(task: Task[Any]) -> bool:
+    job = QUEUE.kept(task)
+    return job is not None and (task.then is None or _is_kept(task.then(job.result)))
+
+
+def is_computed(plan: Plan) -> bool:
+    """Asks for the tasks only of a plan that has been rehearsed, since that loads every view."""
+    if not LECTURES.get(("rehearsed", plan.name)):
+        return False
+    try:
+        return all(_is_kept(task) for step in plan.steps for task in step.page.prepare(step.values))
+    except Refusal:
+        return False
+
+
+def _first_unfinished(step: Step) -> jobs.Progress[Any] | None:
     tasks = step.page.prepare(step.values)
     while tasks:
         task = tasks.pop(0)
-        progress = jobs.follow("rehearsal", task, wait=jobs.QUICK_SECONDS, keep=True)
-        if progress.state == "failed":
-            raise progress.refusal or Refusal(errors.OUR_FAULT)
-        if progress.state != "done":
-            return False
+        if (job := QUEUE.finished(task)) is not None:
+            QUEUE.keep(job)
+            result = job.result
+        else:
+            progress = jobs.follow(KIND, task, wait=jobs.QUICK_SECONDS, keep=True)
+            if progress.state == "failed":
+                raise progress.refusal or Refusal(errors.OUR_FAULT)
+            if progress.active:
+                return progress
+            result = progress.result
         if task.then:
-            tasks.append(task.then(progress.result))
-    return True
+            tasks.append(task.then(result))
+    return None
+
+
+@errors.shown()
+def _advance(record: _Rehearsal) -> None:
+    steps = record.plan.steps
+    for count, step in enumerate(steps[record.ready :], record.ready + 1):
+        try:
+            if progress := _first_unfinished(step):
+                doing = progress.place if progress.queued else "stay on this page"
+                st.progress(count / len(steps), f"Computing step {count} of {len(steps)}: {doing}")
+                return
+        except Refusal as error:
+            record.problems.append(plain(f'Step {count} ("{step.title}") cannot be computed. {error}'))
+        record.ready = count
+    LECTURES.put(("rehearsed", record.plan.name), True)
+    st.rerun()
 
 
 def button(plan: Plan) -> None:
     """The button, then its progress, then word that the lecture is ready."""
-    record: dict[str, Any] = st.session_state.setdefault("rehearsal", {})
-    if record.get("plan") != plan:
-        if not st.button("Compute every step now"):
-            return
-        record.update(plan=plan, ready=0, problems=[])
-        st.rerun()
-    if record["ready"] == len(plan.steps):
-        if record["problems"]:
-            st.error("  \n".join(record["problems"]))
-        else:
-            st.markdown("✓ Computed. No step will wait.")
-        return
-
-    @st.fragment(run_every=jobs.poll_seconds())
-    @errors.shown()
-    def advance() -> None:
-        count, step = record["ready"] + 1, plan.steps[record["ready"]]
-        st.progress(
-            count / len(plan.steps), f"Computing step {count} of {len(plan.steps)}; stay on this page"
-        )
-        try:
-            record["ready"] += _is_ready(step)
-        except Refusal as error:
-            record["problems"].append(plain(f'Step {count} ("{step.title}") cannot be computed. {error}'))
-            record["ready"] += 1
-        if record["ready"] == len(plan.steps):
-            st.rerun()
-
-    advance()
+    record: _Rehearsal | None = st.session_state.get(KIND)
+    record = record if record and record.plan == plan else None
+    if record and record.ready < len(plan.steps):
+        st.fragment(_advance, run_every=2 * jobs.POLL_SECONDS)(record)
+    elif is_computed(plan):
+        st.markdown("✓ Computed. No step will wait.")
+    else:
+        controls.button("Compute every step now", lambda: st.session_state.update({KIND: _Rehearsal(plan)}))
+        if record and record.problems:
+            st.error("  \n".join(record.problems))
+        elif record:
+            st.warning("The server could not keep all of this lecture's results. Its steps may have to wait.")

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.networks.bracket import Node, bracket
-from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import quadrature
-from core.continuous.proof.leaves import constructed_values, sample_leaves
-from core.continuous.solutions.effective import effective_solution
-from core.continuous.solutions.policies import relative_error
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
@@ -23,6 +17,15 @@ from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.max_tree.charts import tree_chart
 from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
+from core.cache import remember
+from core.continuous.networks.bracket import Node, bracket
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import quadrature
+from core.continuous.proof.leaf_errors import leaves_cost
+from core.continuous.proof.leaves import constructed_values, sample_leaves
+from core.continuous.solutions.effective import effective_solution
+from core.continuous.solutions.policies import relative_error
+from core.cost import Cost
 
 if TYPE_CHECKING:
     from core.continuous.proof.tree_measurements import MeasuredTree
@@ -35,8 +38,12 @@ def draw_of(values: Values) -> Draw:
     return shared.problem(values), values[LEAF_WIDTH], values[SEED]
 
 
+def _cost(draw: Draw, *others: object) -> Cost:
+    return leaves_cost(draw[0])
+
+
 @remember
-def measured_tree(draw: Draw) -> "MeasuredTree":
+def _measured(draw: Draw) -> "MeasuredTree":
     from core.continuous.proof.tree_measurements import (
         measure_tree,  # Loads torch, so the page's frame goes first.
     )
@@ -44,12 +51,15 @@ def measured_tree(draw: Draw) -> "MeasuredTree":
     return measure_tree(*draw)
 
 
-@remember
+measured_tree = queued(_cost)(_measured)
+
+
+@queued(_cost)
 def _nodes(draw: Draw) -> pd.DataFrame:
     """Each node at each state: its place, its value, who leads there, and Eq. (10)'s terms for a match."""
     from core.continuous.proof.tree_measurements import match_terms
 
-    found, names = measured_tree(draw), np.array(draw[0].names)
+    found, names = _measured(draw), np.array(draw[0].names)
     levels = bracket(len(names))
     from_root = [node for level in reversed(levels) for node in level]
     matches = {node: count + 1 for count, node in enumerate(n for n in from_root if len(n.children) == 2)}
@@ -161,7 +171,7 @@ def level_table(draw: Draw) -> pd.DataFrame:
     ).set_index("level")
 
 
-@remember
+@queued(_cost)
 def network_figure(draw: Draw) -> tuple[Figure, str]:
     """The constructed network over f*, and their relative distance."""
     problem, states, cube = draw[0], line_states(draw[0]), quadrature(draw[0].state_dim)
@@ -177,7 +187,7 @@ def network_figure(draw: Draw) -> tuple[Figure, str]:
     return figure, percent(round(relative_error(built(cube), limit(cube)), 12))
 
 
-@remember
+@queued(_cost)
 def maps(draw: Draw, start: tuple[float, float]) -> dict[str, Figure]:
     problem = draw[0]
     built = constructed_values(problem, sample_leaves(*draw))
@@ -192,11 +202,11 @@ def _memory(size: int) -> str:
     return f"{number(size / 1000**power, 2)} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB')[power]}"
 
 
-@remember
+@queued(_cost)
 def two_forms(draw: Draw) -> str:
     from core.continuous.proof.tree_measurements import compare_trees
 
-    found, both = measured_tree(draw), compare_trees(draw[0], draw[2])
+    found, both = _measured(draw), compare_trees(draw[0], draw[2])
     return (
         f"Built that way, your {draw[0].actions} networks would take **{_memory(found.literal_bytes)}**. "
         "This page runs a compact form that keeps each leaf once, and merges a neuron that was drawn twice: "
@@ -208,5 +218,4 @@ def two_forms(draw: Draw) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    tree_figure(draw_of(values), *choice(values))
-    return []
+    return [_nodes.task(draw_of(values)), measured_tree.task(draw_of(values))]

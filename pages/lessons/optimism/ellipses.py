@@ -5,8 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.episodic.simulation import schedule
-from core.episodic.worlds.linear import THETA, LinearRun, ellipse
 from pages.kit.charts.encodings import BLUE, GREY, ORANGE, PINK
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, series_figure
@@ -16,6 +14,8 @@ from pages.kit.stage import Scene
 from pages.kit.text import number
 from pages.lessons.optimism.charts import EPISODE_AXIS, POINTS, REGRET_AXES, ellipse_chart
 from pages.lessons.optimism.settings import EPISODE
+from core.episodic.simulation import schedule
+from core.episodic.worlds.linear import THETA, LinearRun, ellipse
 
 
 def _ellipse_figure(run: LinearRun, t: int, step: int) -> Figure:

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from core.episodic.worlds.incomplete import CURES, VALUES, CureRun, expected_losses
 from pages.kit.charts.encodings import BLUE, RED
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, Series, series_figure
@@ -12,6 +11,7 @@ from pages.kit.stage import Scene
 from pages.kit.text import number
 from pages.lessons.optimism.charts import REGRET_AXES, two_step_chart
 from pages.lessons.optimism.settings import CURE
+from core.episodic.worlds.incomplete import CURES, VALUES, CureRun, expected_losses
 
 
 def _two_step_figure(names: tuple[str, ...]) -> Figure:

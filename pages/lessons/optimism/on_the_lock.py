@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.episodic.arrays import TIE
-from core.episodic.potential import Argument, regret_argument
-from core.episodic.trace import Trace, optimism_by_lane, pessimistic_share
+from pages.jobs.door import queued
 from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, series_figure
 from pages.kit.episodic import settings as shared
@@ -24,6 +21,11 @@ from pages.lessons.optimism.charts import (
     waterfall_chart,
 )
 from pages.lessons.optimism.settings import EPISODE
+from core.episodic import Lock
+from core.episodic.arrays import TIE, Floats
+from core.episodic.error_factors import bellman_error_factors, factors_cost
+from core.episodic.potential import argument_on
+from core.episodic.trace import Trace, optimism_by_lane, pessimistic_share
 
 
 def _moment(run: Trace, values: Values) -> tuple[int, int, float]:
@@ -188,14 +190,14 @@ def local_or_global(run: Trace, values: Values) -> Scene:
     )
 
 
-@remember
-def argument(run: Trace, step: int) -> Argument:
-    return regret_argument(run, step=step)
+@queued(lambda lock, step: factors_cost(lock))
+def q_type_factors(lock: Lock, step: int) -> tuple[Floats, Floats]:
+    return bellman_error_factors(lock, step=step, kind="Q").reduced()
 
 
 def two_norms(run: Trace, values: Values) -> Scene:
     episode, _, progress = _moment(run, values)
-    found, t = argument(run, shared.step(values)), episode - 1
+    found, t = argument_on(run, *q_type_factors(run.lock, shared.step(values))), episode - 1
     shown = np.unique([*run.edges[:-1], run.edges[-1] - 1, t])
     panels = {
         "two norms": {

@@ -1,8 +1,8 @@
 """The settings of the Optimism page."""
 
-from core.episodic.learners.global_optimism import theory_beta_squared
 from pages.kit.episodic.settings import EPISODES, HORIZON, lock
 from pages.kit.settings import Choice, Number, Values
+from core.episodic.learners.global_optimism import theory_beta_squared
 
 OPTIMISM_VIEW = Choice(
     "optimism_view",

@@ -3,11 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from core.episodic.simulation import schedule
-from core.episodic.trace import Trace, trace, trace_cost
-from core.episodic.worlds.incomplete import CureRun, compare_cures, cures_cost
-from core.episodic.worlds.linear import LinearRun, linear_cost, linear_run
-from core.episodic.worlds.lock import Lock
 from pages.jobs.queue import Task
 from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
@@ -16,6 +11,11 @@ from pages.kit.settings import Values
 from pages.kit.stage import Scene
 from pages.lessons.optimism import ellipses, incomplete_class, on_the_lock
 from pages.lessons.optimism.settings import OPTIMISM_VIEW, beta_squared
+from core.episodic.simulation import schedule
+from core.episodic.trace import Trace, trace, trace_cost
+from core.episodic.worlds.incomplete import CureRun, compare_cures, cures_cost
+from core.episodic.worlds.linear import LinearRun, linear_cost, linear_run
+from core.episodic.worlds.lock import Lock
 
 SCENES: dict[str, Callable[[Any, Values], Scene]] = {
     "set": on_the_lock.confidence_set,
@@ -66,4 +66,6 @@ def decisions(values: Values) -> tuple[int, ...]:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
+    if values[OPTIMISM_VIEW] == "norms":
+        return [task(values), on_the_lock.q_type_factors.task(shared.lock(values), shared.step(values))]
     return [task(values)]

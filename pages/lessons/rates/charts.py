@@ -2,9 +2,9 @@
 
 import altair as alt
 
-from core.continuous.proof.sweeps import LINES
 from pages.kit.charts.encodings import BLUE, GREEN, MARKERS, ORANGE, PINK, RED, label, log_axis, source
 from pages.kit.charts.figure import INK, template
+from core.continuous.proof.sweeps import LINES
 
 FITTED, THEORY = "fitted slope", "theory's slope"
 LOOKS = dict(zip(LINES, zip((BLUE, ORANGE, PINK, GREEN, RED), MARKERS, strict=False), strict=True))

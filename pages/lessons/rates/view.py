@@ -6,6 +6,16 @@ from typing import Any
 
 import pandas as pd
 
+from pages.jobs.queue import Task
+from pages.kit.charts.figure import Figure
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.continuous.training import LEVERS
+from pages.kit.cures import affordable
+from pages.kit.settings import Values
+from pages.kit.text import number
+from pages.lessons.rates.charts import FITTED, THEORY, sweep_chart
+from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
 from core.cache import remember
 from core.continuous.proof.slopes import Fit, Line, sweep_lines
 from core.continuous.proof.sweeps import (
@@ -17,16 +27,6 @@ from core.continuous.proof.sweeps import (
     sweep_cost,
     sweep_steps,
 )
-from pages.jobs.queue import Task
-from pages.kit.charts.figure import Figure
-from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import LEAF_WIDTH, SEED
-from pages.kit.continuous.training import LEVERS
-from pages.kit.cures import affordable
-from pages.kit.settings import Values
-from pages.kit.text import number
-from pages.lessons.rates.charts import FITTED, THEORY, sweep_chart
-from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
 
 TITLES = {
     "width": "width m",

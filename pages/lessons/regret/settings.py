@@ -1,7 +1,7 @@
 """The settings of the Regret page."""
 
-from core.episodic.learners import LEARNERS as ALL_LEARNERS
 from pages.kit.settings import Choice, Choices
+from core.episodic.learners import LEARNERS as ALL_LEARNERS
 
 REGRET_VIEW = Choice(
     "regret_view",

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.episodic.studies import Study
 from pages.kit import layout
 from pages.lessons.regret import view
+from core.episodic.studies import Study
 
 
 def draw(study: Study | None) -> None:

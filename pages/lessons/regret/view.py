@@ -7,11 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.episodic import studies
-from core.episodic.arrays import Floats
-from core.episodic.learners import LEARNERS as ALL_LEARNERS
-from core.episodic.studies import Study
-from core.episodic.worlds.lock import Lock, shortest_horizon
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import BLUE, COLOURS, GREY, RED
 from pages.kit.charts.figure import Figure
@@ -23,6 +18,11 @@ from pages.kit.settings import Values, log_stops
 from pages.kit.stage import Scene
 from pages.kit.text import number, plain
 from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
+from core.episodic import studies
+from core.episodic.arrays import Floats
+from core.episodic.learners import LEARNERS as ALL_LEARNERS
+from core.episodic.studies import Study
+from core.episodic.worlds.lock import Lock, shortest_horizon
 
 OPTIMIST = "global_optimism"
 SERIES = {

@@ -10,15 +10,15 @@ from string import ascii_uppercase
 import pandas as pd
 import streamlit as st
 
+from pages.kit import controls, errors, session
+from pages.kit.continuous.settings import SCENARIO, TABLE
+from pages.kit.exports import csv_bytes
+from pages.kit.text import plain
 from core import Refusal
 from core.cache import remember
 from core.continuous.problems.reward_table import MAX_ROWS, STATE, from_rows, table_rows, to_frame
 from core.continuous.problems.rewards import Curves
 from core.tables import FILE_TYPES, Row
-from pages.kit import controls, errors, session
-from pages.kit.continuous.settings import SCENARIO, TABLE
-from pages.kit.exports import csv_bytes
-from pages.kit.text import plain
 
 TEMPLATE = Curves(
     ("left", "stay", "right"),

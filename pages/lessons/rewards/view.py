@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.problems.barron import kink_groups
-from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import cell_centres, quadrature
-from core.continuous.proof.bounds import leaf_bound
-from core.continuous.proof.leaf_errors import expected_square_error, leaf_error
-from core.continuous.proof.leaves import leaf_values, sample_leaves
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import COLOURS, GREY
 from pages.kit.charts.figure import Figure
@@ -23,12 +17,24 @@ from pages.kit.settings import Values
 from pages.kit.text import number, plain
 from pages.lessons.rewards import charts
 from pages.lessons.rewards.settings import ACTION
+from core.cache import remember
+from core.continuous.problems.barron import kink_groups
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import cell_centres, quadrature
+from core.continuous.proof.bounds import leaf_bound
+from core.continuous.proof.leaf_errors import expected_square_error, leaf_error, leaves_cost
+from core.continuous.proof.leaves import leaf_values, sample_leaves
+from core.cost import Cost
 
 BARS, RAMPS, MAP_SIDE = 24, 10, 30
 NEGLIGIBLE_ERROR = 1e-15
 
 expected = remember(expected_square_error)
 measured = remember(leaf_error)
+
+
+def _cost(problem: Problem, *others: int) -> Cost:
+    return leaves_cost(problem)
 
 
 def chosen_action(values: Values) -> int:
@@ -67,7 +73,7 @@ def bars_figure(problem: Problem, action: int) -> Figure:
     )
 
 
-@remember
+@queued(_cost)
 def ramps_figure(problem: Problem, action: int) -> Figure:
     states = line_states(problem)
     ramps = np.array([group(states) for group in kink_groups(problem.neurons(action), RAMPS)])
@@ -99,7 +105,6 @@ def _zero_error(problem: Problem, action: int) -> float:
     return float(np.mean(problem.rewards(quadrature(problem.state_dim))[:, action] ** 2))
 
 
-@remember
 def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure:
     norm, zero = problem.norms[action], _zero_error(problem, action)
     rows = [
@@ -144,15 +149,22 @@ def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
     )
 
 
-def main_figures(values: Values) -> tuple[Figure, Figure]:
-    problem, action = shared.problem(values, least_actions=1), chosen_action(values)
+@queued(_cost)
+def first_screen(problem: Problem, action: int, width: int, seed: int) -> tuple[Figure, Figure, str]:
+    """The rewards, the chosen one, and the takeaway."""
     beside = map_figure if problem.state_dim == 2 else bars_figure
-    return rewards_figure(problem, values[LEAF_WIDTH], values[SEED]), beside(problem, action)
+    return (
+        rewards_figure(problem, width, seed),
+        beside(problem, action),
+        takeaway(problem, action, width, seed),
+    )
+
+
+@queued(_cost)
+def errors(problem: Problem, action: int, width: int, seed: int) -> tuple[Figure, str]:
+    return error_figure(problem, action, width, seed), error_table(problem, width, seed)
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    main_figures(values)
-    error_figure(
-        shared.problem(values, least_actions=1), chosen_action(values), values[LEAF_WIDTH], values[SEED]
-    )
-    return []
+    shown = shared.problem(values, least_actions=1), chosen_action(values), values[LEAF_WIDTH], values[SEED]
+    return [first_screen.task(*shown), errors.task(*shown)]

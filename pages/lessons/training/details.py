@@ -4,12 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import QFunction
-from core.continuous.training import Checkpoint, Run
-from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns
-from core.continuous.training.plan import STAGES
+from pages.jobs.door import queued
 from pages.kit.charts.encodings import COLOURS, GREY
 from pages.kit.charts.figure import INK, Figure
 from pages.kit.charts.series import DASHES, DOTTED, Scale, Series, series_figure
@@ -17,6 +12,12 @@ from pages.kit.continuous.curves import line_states
 from pages.kit.text import number, plain
 from pages.lessons.training.charts import network_diagram
 from pages.lessons.training.view import fit, progress_figure
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import QFunction
+from core.continuous.training import Checkpoint, Run
+from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns
+from core.continuous.training.plan import STAGES
+from core.cost import Cost
 
 
 def size_note(run: Run) -> str:
@@ -70,7 +71,6 @@ def method_note(run: Run) -> str:
     )
 
 
-@remember
 def _returns(problem: Problem, q: QFunction) -> str:
     steps, returns = mean_returns(problem, q)
     rest = " and by Q\\* thereafter" if "Q*" in returns else ""
@@ -81,6 +81,12 @@ def _returns(problem: Problem, q: QFunction) -> str:
     )
 
 
+def _steering_cost(problem: Problem, history: Sequence[Checkpoint]) -> Cost:
+    size = history[-1].q.networks[0].size
+    return Cost(0.3 + 1e-5 * problem.actions * size.m * size.L * len(history), 30, "the width")
+
+
+@queued(_steering_cost)
 def steering(problem: Problem, history: Sequence[Checkpoint]) -> tuple[Figure, Figure, str]:
     """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
     fits = [fit(problem, point.q) for point in history]

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.continuous.training import Run
 from pages.kit import controls, figures, jobs, layout, session
 from pages.kit.continuous import sea
 from pages.kit.continuous import settings as shared
@@ -12,6 +11,7 @@ from pages.kit.continuous.settings import SEED
 from pages.kit.player import END, Player
 from pages.lessons.training import view
 from pages.lessons.training.settings import TRAINING_STEP
+from core.continuous.training import Run
 
 HEIGHT = 355
 
@@ -27,11 +27,13 @@ def draw(progress: jobs.Progress[Run]) -> None:
     if run and not progress.active:
         player = Player(TRAINING_STEP, [point.step for point in run.history])
         point = view.run_until(run, player.position).history[-1]
-    if problem.state_dim == 2:
+    if optimal := view.optimal_map(problem, shared.boat_start(values)):
         *seas, losses = st.columns(3)
-        for column, (name, figure) in zip(
-            seas, view.maps(problem, point, shared.boat_start(values)).items(), strict=True
-        ):
+        maps = {
+            "policy of the network": view.network_map(problem, point, shared.boat_start(values)),
+            "policy of Q*": optimal,
+        }
+        for column, (name, figure) in zip(seas, maps.items(), strict=True):
             with column:
                 sea.draw_map(figure, name, main=True, height=HEIGHT)
     else:

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from core.continuous.proof.bounds import lambda_min
-from core.continuous.training import Run
 from pages.kit import figures
 from pages.kit.text import number
 from pages.lessons.training import details, files
+from core.continuous.proof.bounds import lambda_min
+from core.continuous.training import Run
 
 TITLES = ("The network", "Loss and steering", "The penalty", "Take it away")
 

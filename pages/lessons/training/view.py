@@ -7,12 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.cache import remember
-from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import Array
-from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q
-from core.continuous.training import Checkpoint, Run, TrainSettings
-from core.continuous.training.assessment import likely_cause, measure_fit, verdict
+from pages.jobs.door import queued
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import GREY, PINK
 from pages.kit.charts.figure import INK, Figure
@@ -25,6 +20,12 @@ from pages.kit.player import END
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.training.charts import progress_chart
+from core.cache import remember
+from core.continuous.problems.problem import Problem
+from core.continuous.problems.states import Array
+from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q, optimal_q_cost
+from core.continuous.training import Checkpoint, Run, TrainSettings
+from core.continuous.training.assessment import likely_cause, measure_fit, verdict
 
 TRAINING, HELD_OUT = Series("training", INK), Series("held-out", PINK, DASHED)
 ZERO = Series("zero network", GREY, DOTTED)
@@ -37,6 +38,15 @@ BEST_RATES = 0.01, 0.03
 """Where Adam does best on the default problem."""
 
 fit = remember(measure_fit)
+
+
+@queued(lambda problem, start: optimal_q_cost(problem))
+def optimal_map(problem: Problem, start: tuple[float, float]) -> Figure | None:
+    """Solves for Q*, which the rest then finds in the cache, and in two dimensions maps its policy."""
+    _truth_on_line(problem)
+    return (
+        map_figure(problem, optimal_q(problem), start, title="Q* steers") if problem.state_dim == 2 else None
+    )
 
 
 @remember
@@ -60,17 +70,9 @@ def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
 
 
 @remember
-def _optimal_map(problem: Problem, start: tuple[float, float]) -> Figure:
-    return map_figure(problem, optimal_q(problem), start, title="Q* steers")
-
-
-@remember
-def maps(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> dict[str, Figure]:
+def network_map(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> Figure:
     q = point.q if point else lambda states: np.zeros_like(problem.rewards(states))
-    return {
-        "policy of the network": map_figure(problem, q, start, title="The network steers"),
-        "policy of Q*": _optimal_map(problem, start),
-    }
+    return map_figure(problem, q, start, title="The network steers")
 
 
 def progress_figure(
@@ -167,9 +169,4 @@ def caption(problem: Problem) -> str:
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    problem = shared.problem(values)
-    if problem.state_dim == 2:
-        _optimal_map(problem, shared.boat_start(values))
-    else:
-        _truth_on_line(problem)
-    return [training_task(values)]
+    return [optimal_map.task(shared.problem(values), shared.boat_start(values)), training_task(values)]

@@ -5,17 +5,17 @@ import threading
 
 import pytest
 
+from pages.jobs.queue import Busy, JobQueue, Task
 from core import Refusal
 from core.cache import Cache
 from core.cost import Cost
-from pages.jobs.queue import JobQueue, Task
 
 SHORT, LONG = Cost(1, 10, "nothing"), Cost(30, 600, "nothing")
 NEVER = 60
 
 
 def new_queue(**options):
-    return JobQueue(results=Cache(1), **options)
+    return JobQueue(results=Cache(1), kept=Cache(1), **options)
 
 
 def gated(gate, started, name):
@@ -91,7 +91,7 @@ def test_a_job_whose_visitor_falls_silent_is_dropped_and_not_cached(gate):
 
 
 def test_long_jobs_give_way_and_share_one_budget_of_memory(gate):
-    queue = new_queue(turn=0.01)
+    queue = new_queue()
     first = queue.follow("ann", "sweep", Task(endless, (gate,), LONG))
     second = queue.follow("bob", "sweep", Task(quick, ("large",), LONG))
     assert ended(queue.follow("cy", "run", Task(quick, ("small",), SHORT))) == ("done", "small")
@@ -106,8 +106,35 @@ def test_places_follow_arrival_and_the_queue_is_bounded(gate):
     occupy(queue, gate)
     jobs = [queue.follow(visitor, "run", Task(quick, (visitor,), SHORT)) for visitor in range(2)]
     assert [queue.ahead_of(job) for job in jobs] == [1, 2]
-    with pytest.raises(Refusal, match="busy"):
+    with pytest.raises(Busy):
         queue.follow("one too many", "run", Task(quick, (9,), SHORT))
+    assert queue.follow("in another lane", "run", Task(quick, (9,), Cost(0.1, 1, ""))).state == "waiting"
+
+
+def test_shorter_jobs_go_first(gate):
+    queue, order = new_queue(), []
+
+    def noted(seconds):
+        yield order.append(seconds)
+
+    occupy(queue, gate)
+    jobs = [
+        queue.follow(seconds, "run", Task(noted, (seconds,), Cost(seconds, 1, "")))
+        for seconds in (50, 10, 2, 0.1)
+    ]
+    gate.set()
+    assert [ended(job)[0] for job in jobs] == ["done"] * 4
+    assert order == [0.1, 2, 10, 50]
+
+
+def test_a_kept_result_outlives_any_number_of_others():
+    queue = new_queue()
+    kept, other = (queue.follow(name, "run", Task(quick, (name,), SHORT)) for name in ("kept", "other"))
+    assert ended(kept) and ended(other)
+    queue.keep(kept)
+    for count in range(136):
+        ended(queue.follow("ann", "run", Task(quick, (bytes([count]) * 20_000,), SHORT)))
+    assert (queue.finished(kept.task), queue.finished(other.task)) == (kept, None)
 
 
 def test_a_failed_job_is_logged_and_leaves_the_worker_alive(bugs):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from core import Refusal
 from pages.kit import session
 from pages.kit.errors import OUR_FAULT
 from pages.lessons.regret import view as regret
 from pages.lessons.rewards import view as rewards
 from tests.driver import visit, widget
+from core import Refusal
 
 
 def raising(error):
@@ -20,7 +20,7 @@ def raising(error):
 @pytest.mark.parametrize("error", [ValueError("All arrays must be of the same length"), KeyError("length")])
 def test_a_bug_in_a_view_is_logged_with_its_traceback_and_fails_a_visit(error, monkeypatch, bugs):
     app = visit("rewards")
-    monkeypatch.setattr(rewards, "takeaway", raising(error))
+    monkeypatch.setattr(rewards, "chosen_action", raising(error))
     assert [shown.value for shown in app.run().error] == [OUR_FAULT]
     assert "in broken" in bugs[0] and "length" in bugs.pop()
     with pytest.raises(AssertionError, match="a bug was logged"):
@@ -29,7 +29,7 @@ def test_a_bug_in_a_view_is_logged_with_its_traceback_and_fails_a_visit(error, m
 
 
 def test_a_refusal_is_shown_and_not_logged(monkeypatch):
-    monkeypatch.setattr(rewards, "takeaway", raising(Refusal("Lower the width")))
+    monkeypatch.setattr(rewards, "chosen_action", raising(Refusal("Lower the width")))
     assert [shown.value for shown in visit("rewards").error] == ["Lower the width"]
 
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from core import Refusal
 from pages.kit import store
+from core import Refusal
 
 
 @pytest.fixture(autouse=True)

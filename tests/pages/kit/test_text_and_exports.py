@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import continuous as ct
-from core.continuous.problems.rewards import Curves
 from pages.kit import exports
 from pages.kit.continuous.curves import POINTS, curves_figure
 from pages.kit.text import listed, number, percent
 from pages.lessons.effective_solution.view import maps, values_figure
+from core import continuous as ct
+from core.continuous.problems.rewards import Curves
 
 NAMES = ("=SUM(A1)", "<b>été</b>")
 TABLE = Curves(NAMES, (0.0, 1.0), ((-0.5, 0.5), (0.25, -0.25)))

@@ -7,9 +7,6 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from core import continuous as ct
-from core.continuous.proof.bounds import crossover_dt
-from core.continuous.proof.sweeps import AXES, BELLMAN, EFFECTIVE, GAP, SOLUTION, TRAINED, Measurement, Sweep
 from pages.kit.text import number
 from pages.lessons.bounds import details
 from pages.lessons.bounds import view as bounds
@@ -21,6 +18,9 @@ from pages.shell import links
 from tests.claims import finish
 from tests.driver import charts, settled, takeaway, visit
 from tests.strategies import problems, seeds
+from core import continuous as ct
+from core.continuous.proof.bounds import crossover_dt
+from core.continuous.proof.sweeps import AXES, BELLMAN, EFFECTIVE, GAP, SOLUTION, TRAINED, Measurement, Sweep
 
 
 def values_of(**query):

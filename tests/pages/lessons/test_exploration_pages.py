@@ -9,7 +9,6 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from core import episodic as ep
 from pages.kit import exports
 from pages.kit.episodic.settings import EPISODES, SEEDS
 from pages.kit.settings import Values
@@ -21,6 +20,7 @@ from pages.lessons.regret import view as regret
 from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
 from pages.shell import links
 from tests.driver import charts, settled, takeaway, visit, widget
+from core import episodic as ep
 
 QUICK = "episodes=100&seeds=2"
 VIEWS = [
@@ -156,7 +156,7 @@ def test_a_link_keeps_the_learners_that_exist():
 def test_a_run_can_be_drawn_before_it_ends(module, setting):
     for view in setting.options:
         values = Values({setting: view, EPISODES: 600, SEEDS: 1, LEARNERS: ("olive", "lsvi_ucb")})
-        (task,) = module.prepare(values)
+        task, *_ = module.prepare(values)
         results = list(dict.fromkeys(task.steps(*task.args)))
         scenes = [module.SCENES[view](result, values) for result in (*results[:2], results[-1])]
         assert scenes[0].progress < scenes[-1].progress == 1

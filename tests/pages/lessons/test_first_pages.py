@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import continuous as ct
-from core.continuous.solutions.effective import gap_bound
-from core.continuous.solutions.gap import hold_horizon
 from pages.kit.continuous.settings import DT, GAMMA
 from pages.kit.settings import Values
 from pages.lessons.effective_solution import view
 from pages.lessons.effective_solution.settings import ANCHOR_DT, DISCOUNTS, HOLD
 from pages.shell.catalog import PAGES
 from tests.driver import charts, takeaway, visit, widget
+from core import continuous as ct
+from core.continuous.solutions.effective import gap_bound
+from core.continuous.solutions.gap import hold_horizon
 
 
 def curve(app, action, column, chart=0):

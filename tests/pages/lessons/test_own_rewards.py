@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from core.continuous.problems.reward_table import to_frame
-from core.continuous.problems.rewards import Curves
 from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.lessons.rewards.editor import PASTED, TEMPLATE, UPLOADED
 from pages.shell.catalog import PAGES
 from tests.driver import charts, settled, takeaway, visit, widget
+from core.continuous.problems.reward_table import to_frame
+from core.continuous.problems.rewards import Curves
 
 RAMP = "state,ramp,flat\n0,0,0.3\n0.5,0,0.3\n1,0.5,0.3"
 AWKWARD = Curves(

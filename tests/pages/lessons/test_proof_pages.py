@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from core import continuous as ct
-from core.continuous.problems.rewards import Curves
 from pages.kit.continuous.settings import TABLE
 from tests.driver import charts, settled, takeaway, visit, widget
+from core import continuous as ct
+from core.continuous.problems.rewards import Curves
 
 SMALL = "width=4&samples=64"
 

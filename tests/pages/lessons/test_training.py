@@ -10,10 +10,6 @@ import numpy as np
 import pytest
 import streamlit as st
 
-from core import continuous as ct
-from core.continuous.problems.rewards import Curves
-from core.continuous.proof.bounds import lambda_min
-from core.continuous.training import TrainSettings
 from pages.kit import player
 from pages.kit.continuous.settings import TABLE
 from pages.kit.continuous.training import training_task
@@ -22,6 +18,10 @@ from pages.lessons.training import files, view
 from pages.shell import links
 from tests.claims import finish
 from tests.driver import APP, charts, settled, takeaway, visit, widget
+from core import continuous as ct
+from core.continuous.problems.rewards import Curves
+from core.continuous.proof.bounds import lambda_min
+from core.continuous.training import TrainSettings
 
 QUICK = "width=8&samples=512"
 ODD_NAMES = ('"); print("status: run', "{x} **b** \\ é'")

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from core import continuous as ct
-from core.continuous.problems.rewards import Curves
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import NORMS, TABLE
 from pages.kit.settings import Choice, Choices, Flag, Number, Numbers, Values
 from pages.shell import links
 from pages.shell.catalog import ALL, BY_KEY, LINKED, PAGES
+from core import continuous as ct
+from core.continuous.problems.rewards import Curves
 
 TABLE_1 = Curves(("sûd", "=1+1"), (0.0, 0.25, 1.0), ((0.1, -1.0, 0.5), (0.0, 0.0, 0.0)))
 NASTY = ["nan", "-inf", "1e999", "9" * 5000, "", " ", "1,2", "-0", "1.5", "<b>", "[x](y)", "1.", "1.AAAA"]

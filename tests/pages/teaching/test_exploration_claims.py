@@ -9,13 +9,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core import episodic as ep
-from core.episodic import studies
-from core.episodic.planning import policy_value
-from core.episodic.potential import regret_argument
-from core.episodic.trace import optimism_by_lane
-from core.episodic.worlds import incomplete, linear
-from core.episodic.worlds.lock import random_reach
 from pages.kit.episodic import settings as shared
 from pages.kit.episodic.settings import RUN_SEED
 from pages.lessons.bellman_rank.settings import KIND
@@ -24,6 +17,13 @@ from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE
 from pages.lessons.regret import view as regret
 from pages.teaching.plans import load
 from tests.claims import Claims, finish
+from core import episodic as ep
+from core.episodic import studies
+from core.episodic.planning import policy_value
+from core.episodic.potential import regret_argument
+from core.episodic.trace import optimism_by_lane
+from core.episodic.worlds import incomplete, linear
+from core.episodic.worlds.lock import random_reach
 
 PLAN = load("exploration")
 claim = Claims()

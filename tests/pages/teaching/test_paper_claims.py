@@ -6,6 +6,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from pages.kit.continuous import settings as shared
+from pages.kit.continuous.settings import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, SEED, WIDTH
+from pages.kit.continuous.training import training_task
+from pages.lessons.bounds.view import certificate_task
+from pages.lessons.effective_solution.view import shown_problem
+from pages.lessons.rates import view as rates
+from pages.lessons.rates.settings import SWEEP
+from pages.teaching.plans import load
+from tests.claims import Claims, finish
 from core import continuous as ct
 from core.continuous.problems.states import quadrature, with_bias
 from core.continuous.proof import bounds
@@ -16,15 +25,6 @@ from core.continuous.solutions.gap import measure_gap
 from core.continuous.solutions.losses import zero_network_loss
 from core.continuous.solutions.policies import policy_agreement, voyage
 from core.continuous.training.assessment import measure_fit
-from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import DT, LEAF_WIDTH, LEARNING_RATE, METHOD, PENALTY, SAMPLES, SEED, WIDTH
-from pages.kit.continuous.training import training_task
-from pages.lessons.bounds.view import certificate_task
-from pages.lessons.effective_solution.view import shown_problem
-from pages.lessons.rates import view as rates
-from pages.lessons.rates.settings import SWEEP
-from pages.teaching.plans import load
-from tests.claims import Claims, finish
 
 PLAN = load("paper")
 claim = Claims()

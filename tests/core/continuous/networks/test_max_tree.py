@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.networks.algebra import activate, add, deepen, scale
 from core.continuous.networks.bracket import bracket, root
@@ -19,7 +20,6 @@ from core.continuous.proof.bounds import path_norm_bound, sampling_bound
 from core.continuous.proof.construction import leaf_network
 from core.continuous.proof.leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
 from core.continuous.proof.tree_measurements import compare_trees, match_terms, measure_tree
-from tests.strategies import problems, seeds
 
 STATES = np.random.default_rng(0).random((40, 2))
 sizes = st.builds(Size, st.just(3), st.integers(1, 4), st.integers(1, 4), st.integers(1, 3))

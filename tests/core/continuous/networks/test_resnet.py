@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from core import continuous as ct
 from tests.strategies import seeds
+from core import continuous as ct
 
 
 def random_weights(seed, d=3, skip=4, widths=(2, 3)):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.problems.states import diagonal
-from tests.strategies import problems, seeds
 
 
 @given(problems())

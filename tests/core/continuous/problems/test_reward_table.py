@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pages.kit.exports import csv_bytes
 from core import Refusal
 from core import continuous as ct
 from core.continuous.problems.reward_table import read_table, to_frame
 from core.continuous.problems.rewards import Curves
-from pages.kit.exports import csv_bytes
 
 CLEAN = "state,été,à droite\n0,1,-0.5\n0.25,0.5,0.125\n1,-1,0\n"
 TABLE = Curves(("été", "à droite"), (0.0, 0.25, 1.0), ((1.0, 0.5, -1.0), (-0.5, 0.125, 0.0)))

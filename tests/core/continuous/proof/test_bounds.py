@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.harness import ROOT
+from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.problems.states import cell_centres
 from core.continuous.problems.transitions import sample_transitions
@@ -21,7 +22,6 @@ from core.continuous.proof.leaves import constructed_values, sample_leaves
 from core.continuous.proof.rademacher import best_correlations
 from core.continuous.proof.steps import approximation_steps, decomposition, rademacher_step, trained_steps
 from core.continuous.solutions.losses import bellman_residuals, zero_network_loss
-from tests.strategies import problems, seeds
 
 
 @cache

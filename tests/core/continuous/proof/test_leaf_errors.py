@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 
+from tests.strategies import problems
 from core import continuous as ct
 from core.continuous.problems.barron import kink_groups
 from core.continuous.problems.states import diagonal
 from core.continuous.proof.leaf_errors import expected_square_error, leaf_error
-from tests.strategies import problems
 
 
 @given(problems(max_actions=3))

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 
+from tests.strategies import problems
 from core import continuous as ct
 from core.continuous.problems.states import cell_centres, quadrature
 from core.continuous.problems.transitions import sample_transitions
+from core.continuous.solutions import optimal
 from core.continuous.solutions.effective import gap_bound, horizon, same_horizon_discount, same_horizon_step
 from core.continuous.solutions.losses import empirical_loss, zero_network_loss
 from core.continuous.solutions.policies import policy_agreement, relative_error, rollouts
-from tests.strategies import problems
 
 
 @given(problems())
@@ -91,3 +92,12 @@ def test_scores_count_ties_and_survive_a_zero_truth():
     assert policy_agreement(np.array([[0, 1.0], [0, 1]]), np.array([[2, 2.0], [1, 0]])) == 0.5
     assert relative_error(np.full((2, 2), 3.0), np.full((2, 2), 2.0)) == 0.5
     assert relative_error(np.zeros((2, 2)), np.zeros((2, 2))) == 0
+
+
+@pytest.mark.parametrize(
+    "problem", [ct.Problem(gamma=0.995, dt=0.003), ct.Problem.harbours(gamma=0.97, dt=0.01)]
+)
+def test_policy_iteration_finds_what_value_iteration_does(problem, monkeypatch):
+    quick = optimal._value_difference.__wrapped__(problem)
+    monkeypatch.setattr(optimal, "POLICY_STEPS", ())
+    assert quick == pytest.approx(optimal._value_difference.__wrapped__(problem), abs=1e-4)

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.harness import ROOT
+from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
 from core.continuous.problems.states import quadrature, with_bias
@@ -28,7 +29,6 @@ from core.continuous.training.assessment import (
     measure_fit,
     verdict,
 )
-from tests.strategies import problems, seeds
 
 SMALL = {"width": 8, "samples": 256}
 
