@@ -111,11 +111,10 @@ async def overtaking() -> None:
         async with AsyncExitStack() as stack:
             links = [f"training?method=adam&seed={seed}" for seed in range(30)]
             crowd = [await stack.enter_async_context(arrive(server, link)) for link in links]
-            polling = asyncio.gather(*(visitor.wait_for_jobs() for visitor in crowd))
+            polling = asyncio.gather(*(visitor.wait_for_jobs() for visitor in crowd), return_exceptions=True)
             await asyncio.sleep(5)
             behind = await train(server, range(104, 107))
-            polling.cancel()
-            await asyncio.wait([polling])
+        await polling  # Each visitor's wait ends as its connection closes.
     print(
         f"a training behind 30 Adam jobs: {behind:.1f} s against {idle:.1f} s, ratio {behind / idle:.2f} (≤ "
         f"2)"

@@ -135,6 +135,7 @@ class Harbours:
     reach = 1.5
 
     @property
+    @remember
     def norms(self) -> tuple[float, ...]:
         return tuple(self.neurons(action, 2).norm for action in range(4))
 

@@ -148,6 +148,7 @@ def _gap_table(curves: GapCurves) -> pd.DataFrame:
     return pd.DataFrame(both, columns=["dt", "gap", "hold", "kind"])
 
 
+@remember
 def gap_figure(curves: GapCurves, dt: float) -> Figure:
     return gap_chart().fill(gaps=_gap_table(curves), here=pd.DataFrame({"dt": [dt]}))
 

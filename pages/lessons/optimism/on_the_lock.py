@@ -21,6 +21,7 @@ from pages.lessons.optimism.charts import (
     waterfall_chart,
 )
 from pages.lessons.optimism.settings import EPISODE
+from core.cache import remember
 from core.episodic import Lock
 from core.episodic.arrays import TIE, Floats
 from core.episodic.error_factors import bellman_error_factors, factors_cost
@@ -38,8 +39,12 @@ def _short(value: float, places: int = 3) -> str:
     return f"{round(value, places) + 0.0:g}".replace("-", "−")
 
 
-def _belief(run: Trace, index: int) -> str:
-    lock = run.lock
+@remember
+def _beliefs(lock: Lock) -> list[str]:
+    return [_belief(lock, index) for index in range(lock.class_size)]
+
+
+def _belief(lock: Lock, index: int) -> str:
     codebook, table = divmod(index, len(lock.payouts))
     paid = lock.payouts[table]
     where = f"lane {paid.argmax()}" if table < 2 * lock.rank else "every lane"
@@ -52,7 +57,7 @@ def departures(run: Trace, values: Values) -> pd.DataFrame:
     _, now, _ = _moment(run, values)
     rows = [
         (
-            _belief(run, index),
+            _beliefs(run.lock)[index],
             run.edges[since],
             run.worst_step[since, index],
             round(run.excess[since, index], 2),
@@ -65,17 +70,17 @@ def departures(run: Trace, values: Values) -> pd.DataFrame:
 
 
 def _grid(run: Trace, now: int) -> pd.DataFrame:
-    rows = []
+    rows, tables, star = [], len(run.lock.payouts), run.lock.optimal_index
     for index, since in enumerate(run.departures(now)):
-        standing, mark, story = STANDINGS[1], "", _belief(run, index)
+        standing, mark, story = STANDINGS[1], "", _beliefs(run.lock)[index]
         if since >= 0:
             standing, mark = STANDINGS[2], str(run.worst_step[since, index])
             story += f". Left after episode {run.edges[since]:,}: its excess loss at step {mark} passed β²."
         if index == run.played[now]:
             standing = STANDINGS[0]
-        if index == run.lock.optimal_index:
+        if index == star:
             mark = "Q*" if run.lock.rank <= 8 else "★"
-        rows.append((*divmod(index, len(run.lock.payouts)), standing, mark, story))
+        rows.append((*divmod(index, tables), standing, mark, story))
     return pd.DataFrame(rows, columns=["codebook", "table", "standing", "mark", "story"])
 
 

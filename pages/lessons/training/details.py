@@ -1,6 +1,7 @@
 """The training page below the fold: the network's blocks, its path norm and its steering."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,12 +13,16 @@ from pages.kit.continuous.curves import line_states
 from pages.kit.text import number, plain
 from pages.lessons.training.charts import network_diagram
 from pages.lessons.training.view import fit, progress_figure
+from core.cache import remember
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import QFunction
 from core.continuous.training import Checkpoint, Run
 from core.continuous.training.assessment import VOYAGES, block_outputs, mean_returns
 from core.continuous.training.plan import STAGES
 from core.cost import Cost
+
+if TYPE_CHECKING:
+    from core.continuous.networks.resnet import ResNet, Size
 
 
 def size_note(run: Run) -> str:
@@ -30,24 +35,23 @@ def size_note(run: Run) -> str:
     )
 
 
-def diagram(run: Run) -> Figure:
-    size = run.q.networks[0].size
+@remember
+def diagram(size: "Size") -> Figure:
     places = range(1, size.L + 1)
     boxes = pd.DataFrame({"at": places, "name": [f"block {at}" for at in places], "detail": f"m = {size.m}"})
     ends = {"at": [0.1, size.L + 0.9], "above": ["x = (s, 1)", "f(s, a)"], "below": ["h = Vx", "f = u·h"]}
     return network_diagram(size.L).fill(boxes=boxes, ends=pd.DataFrame(ends))
 
 
-def blocks_figure(run: Run, action: int) -> Figure:
-    states = line_states(run.problem)
-    linear, *blocks = block_outputs(run.q.networks[action], states)
+@remember
+def blocks_figure(problem: Problem, net: "ResNet") -> Figure:
+    states = line_states(problem)
+    linear, *blocks = block_outputs(net, states)
     lines = {Series("skip alone", GREY, DOTTED): linear}
     for block, output in enumerate(blocks):
         lines[Series(f"block {block + 1}", COLOURS[4 + block], DASHES[3 + block % 3])] = output
     lines[Series("sum", INK)] = linear + sum(blocks)
-    across = Scale(
-        "state", "state s" if run.problem.state_dim == 1 else "z, along the diagonal s = (z, …, z)"
-    )
+    across = Scale("state", "state s" if problem.state_dim == 1 else "z, along the diagonal s = (z, …, z)")
     curves = {series: (states[:, 0], output) for series, output in lines.items()}
     return series_figure(curves, across, Scale("value", "added to the value"), columns=7)
 

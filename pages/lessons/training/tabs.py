@@ -17,12 +17,12 @@ def draw(tab: str, run: Run) -> None:
     """`run` ends at the step on show."""
     if tab == "The network":
         st.markdown(details.size_note(run))
-        figures.draw(details.diagram(run), height=150)
+        figures.draw(details.diagram(run.q.networks[0].size), height=150)
         names = run.problem.names
         action = st.selectbox(
             "What each block adds, for action", range(len(names)), format_func=names.__getitem__
         )
-        figures.draw(details.blocks_figure(run, action), height=330)
+        figures.draw(details.blocks_figure(run.problem, run.q.networks[action]), height=330)
         st.markdown(details.method_note(run))
     elif tab == "Loss and steering":
         *charts, returns = details.steering(run.problem, run.history)
