@@ -8,7 +8,7 @@ from pages import shell
 from pages.kit import figures, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.lesson import Lesson
-from pages.shell.catalog import EXPLORATION, MENU, PROOF
+from pages.shell.catalog import BEYOND, EXPLORATION, MENU, PROOF
 
 
 def route(heading: str, lessons: list[Lesson]) -> None:
@@ -36,7 +36,10 @@ with shell.start("home") as values:
     if "altair" not in sys.modules:  # The browser can load its own chart library while the server loads ours.
         pictures["Q*"].vega_lite_chart(spec={"mark": "point"}, height=275)
     route("The proof, step by step", MENU[PROOF])
-    route("When the agent must gather its own samples", MENU[EXPLORATION])
+    route(
+        "Beyond the proof: real systems, and an agent that gathers its own samples",
+        MENU[BEYOND] + MENU[EXPLORATION],
+    )
     st.caption(
         "The proof is from Yin, Zhou, Wen and Luo, *A priori Estimates for Deep Residual Network in "
         "Continuous-time Reinforcement Learning* (arXiv 2402.16899)."

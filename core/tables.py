@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -45,6 +46,19 @@ class Row(NamedTuple):
 
 def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE]}…"'
+
+
+def clean_name(cell: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(r"[\s\0-\37]+", " ", cell).strip())
+
+
+def check_widths(header: Row, body: Sequence[Row]) -> None:
+    for row in body:
+        if len(row.cells) > len(header.cells):
+            raise Refusal(
+                f"Row {row.number} has a cell beyond the last column, {quoted(header.cells[-1])}. Name that "
+                "column or delete the cell. With decimal commas, separate the columns by semicolons."
+            )
 
 
 def to_number(cell: str) -> float | None:

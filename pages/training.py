@@ -6,6 +6,7 @@ from pages import shell
 from pages.kit import controls, jobs, layout
 from pages.kit.continuous import panel
 from pages.kit.continuous import settings as shared
+from pages.kit.continuous.progress import run_until
 from pages.kit.continuous.settings import DT, LEARNING_RATE, PENALTY, WIDTH
 from pages.kit.continuous.training import training_task
 from pages.lessons.training import screen, tabs, view
@@ -24,6 +25,6 @@ with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
     st.caption(view.caption(shared.problem(values)))
     with layout.details(*tabs.TITLES) as tab:
         if ended.result and not ended.active:
-            tabs.draw(tab, view.run_until(ended.result, values[TRAINING_STEP]))
+            tabs.draw(tab, run_until(ended.result, values[TRAINING_STEP]))
         else:
             st.markdown("This appears when training ends.")

@@ -6,6 +6,8 @@ from .networks.storage import load_network as load_network
 from .networks.storage import save_network as save_network
 from .problems.barron import barron_norm as barron_norm
 from .problems.problem import Problem as Problem
+from .problems.systems import System as System
+from .problems.transitions import Transitions as Transitions
 from .proof.bounds import a_priori_bound as a_priori_bound
 from .proof.construction import construct as construct
 from .solutions.effective import effective_solution as effective_solution
@@ -14,3 +16,4 @@ from .solutions.losses import optimal_loss as optimal_loss
 from .solutions.optimal import optimal_q as optimal_q
 from .training import Run as Run
 from .training import train as train
+from .training.loop import fit as fit

@@ -61,6 +61,8 @@ def _render(request: bytes) -> bytes:
 def _picture(figure: Figure, caption: str, ending: str) -> bytes:
     """Black on white, with lecture mode's text size."""
     spec = json.loads(json.dumps(styled(figure.spec, projector=True)).replace(json.dumps(INK), '"#222"'))
+    for parameter in spec.get("params", ()):
+        parameter.pop("on", None)  # A picture has no timer.
     tables = {
         name: table.astype(object).where(table.notna(), None).to_dict("records")
         for name, table in figure.tables.items()

@@ -34,6 +34,8 @@ class Lesson:
     """
     derived: Callable[[Values], Mapping[Setting[Any], Any]] = lambda values: {}
     """The shared settings that this page works out for itself, at these values."""
+    idle: Callable[[Values], Collection[Setting[Any]]] = lambda values: ()
+    """Those of its own that a picture's caption leaves out, at these values."""
     gist: str = ""
     """One line of Markdown, for Home's map."""
 

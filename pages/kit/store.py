@@ -21,6 +21,8 @@ LOG = logging.getLogger(__name__)
 VERSION = 1
 ROW_BYTES = 200
 """What a row takes beyond its content, so that tiny uploads are bounded too."""
+LARGE_BYTES, LARGE_SHARE = 3e6, 0.75
+"""Larger uploads share this much of the bound, so that a few logs cannot push out every table and plan."""
 EXPIRED = "has expired, or was made on another server"
 
 SCHEMA = f"""
@@ -32,7 +34,8 @@ PRAGMA user_version = {VERSION};
 """
 EVICT = """
 DELETE FROM uploads WHERE hash IN (
-    SELECT hash FROM (SELECT hash, SUM(size) OVER (ORDER BY used DESC) AS total FROM uploads) WHERE total > ?
+    SELECT hash FROM (SELECT hash, SUM(size) OVER (ORDER BY used DESC) AS total FROM uploads WHERE size > ?)
+    WHERE total > ?
 )
 """
 
@@ -62,13 +65,14 @@ def put(content: bytes) -> str:
     """Keep `content`, drop the least recently used uploads past the bound, and return its name."""
     name, size = name_of(content), len(content) + ROW_BYTES
     limit = host_number("BELLMAN_LAB_STORE_MB", 200) * 1e6
-    if size > limit:
-        raise Refusal(f"This upload is larger than the {limit / 1e6:g} MB that this server keeps in all.")
+    if size > (most := limit * (LARGE_SHARE if size > LARGE_BYTES else 1)):
+        raise Refusal(f"This upload is larger than the {most / 1e6:g} MB that this server can keep.")
     with _transaction() as database:
         database.execute(
             "INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?)", (name, time.time(), size, content)
         )
-        database.execute(EVICT, (limit,))
+        database.execute(EVICT, (LARGE_BYTES, LARGE_SHARE * limit))
+        database.execute(EVICT, (0, limit))
     return name
 
 
@@ -80,3 +84,10 @@ def get(name: str) -> bytes | None:
         if row and row[1] < time.time() - 3600:
             database.execute("UPDATE uploads SET used = ? WHERE hash = ?", (time.time(), name))
     return row[0] if row else None
+
+
+def size(name: str) -> int:
+    """In bytes, or 0 if there is no such upload."""
+    with _transaction() as database:
+        row = database.execute("SELECT size FROM uploads WHERE hash = ?", (name,)).fetchone()
+    return row[0] if row else 0

@@ -8,6 +8,7 @@ from pages.kit.settings import Setting
 from pages.lessons import (
     bellman_rank,
     bounds,
+    control,
     effective_solution,
     home,
     lecture,
@@ -30,6 +31,7 @@ ROWS: tuple[tuple[str, Lesson], ...] = (
     (PROOF, training.LESSON),
     (PROOF, bounds.LESSON),
     (PROOF, rates.LESSON),
+    (BEYOND, control.LESSON),
     (EXPLORATION, bellman_rank.LESSON),
     (EXPLORATION, optimism.LESSON),
     (EXPLORATION, regret.LESSON),

@@ -43,7 +43,7 @@ def test_only_pages_lie_directly_in_the_folder():
 
 
 def test_added_pages_work_and_sixteen_fit_on_one_line_of_the_menu(copy, page):
-    for count, group in enumerate(["BEYOND", "BEYOND", "BEYOND", "EXPLORATION"]):
+    for count, group in enumerate(["BEYOND", "BEYOND", "EXPLORATION"]):
         add_page(copy, f"added{count}", group)
     with serve(cwd=copy) as server:
         for link in ("added0?added0_steps=20", "bellman_rank", "effective_solution?present=1"):

@@ -1,5 +1,6 @@
 """The manual covers what is promised, and its links and examples work."""
 
+import io
 import re
 from pathlib import Path
 
@@ -42,3 +43,14 @@ def test_the_librarys_example_finds_the_optimal_q(capsys):
 
 def test_the_example_plan_is_valid():
     assert plans.parse("example", example("teaching.md", "toml").encode()).steps[0].predict
+
+
+def test_the_example_system_is_steered_better_than_at_random(capsys):
+    exec(example("control.md", "python"), {})
+    learned, random = map(float, capsys.readouterr().out.split())
+    assert learned > random / 4
+
+
+def test_the_example_log_is_read():
+    log = continuous.Transitions.from_table(io.BytesIO(example("control.md", "csv").encode()))
+    assert (log.state_names, log.terminated.tolist()) == (("x", "speed"), [False, True])

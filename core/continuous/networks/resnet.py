@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from ..problems.states import Array, as_states, with_bias
+from ..problems.units import Units
 
 # Evaluating this many numbers at a time keeps a wide network's activations to a few megabytes.
 CHUNK = 1 << 19
@@ -98,17 +99,26 @@ class ResNet:
 
 
 class QNetwork:
-    """The vector-valued network of Eq. (5): one ResNet for each action, on x = (s, 1)."""
+    """The vector-valued network of Eq. (5): one ResNet for each action, on x = (s, 1).
 
-    def __init__(self, networks: Sequence[ResNet]) -> None:
-        self.networks = tuple(networks)
+    With `units` it takes and gives a user's own, and the ResNets work on the unit cube inside.
+    """
+
+    def __init__(self, networks: Sequence[ResNet], *, units: Units | None = None) -> None:
+        self.networks, self.units = tuple(networks), units
         if len({network.size.d for network in self.networks}) != 1:
             raise ValueError("networks must be one or more ResNets with the same input dimension")
+        if units and (len(units.low) + 1, len(units.action_names)) != (
+            self.networks[0].size.d,
+            len(self.networks),
+        ):
+            raise ValueError("units must have an entry for each coordinate and for each action")
 
     def __call__(self, states: ArrayLike) -> Array:
         """Shape: (n, state_dim) to (n, actions)."""
-        points = as_states(states, self.networks[0].size.d - 1)
-        return np.column_stack([network.values(points) for network in self.networks])
+        points = as_states(self.units.to_cube(states) if self.units else states, self.networks[0].size.d - 1)
+        values = np.column_stack([network.values(points) for network in self.networks])
+        return values * self.units.reward if self.units else values
 
 
 def path_norm(net: ResNet | QNetwork) -> float:

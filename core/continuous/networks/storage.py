@@ -1,17 +1,20 @@
 """Networks as JSON files, which load without running any code. docs/training.md has the format."""
 
 import json
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import torch
 
 from ...checks import Refusal
+from ..problems.units import Units
 from .resnet import QNetwork, ResNet
 
 FORMAT = "bellman-lab-network"
-VERSION = 1
+PLAIN, WITH_UNITS = 1, 2
+"""The versions. A network without units is still written as the first, which every release reads."""
 
 File = str | PathLike[str] | BinaryIO
 
@@ -32,11 +35,18 @@ def save_network(q: QNetwork, file: File) -> None:
         | {"u": net.u.tolist()}
         for net in _finite(q).networks
     ]
-    content = json.dumps({"format": FORMAT, "version": VERSION, "networks": networks}).encode()
+    version = {"version": WITH_UNITS, "units": asdict(q.units)} if q.units else {"version": PLAIN}
+    content = json.dumps({"format": FORMAT, **version, "networks": networks}).encode()
     if isinstance(file, str | PathLike):
         Path(file).write_bytes(content)
     else:
         file.write(content)
+
+
+def _units(saved: dict[str, Any]) -> Units:
+    low, high = (tuple(map(float, saved[end])) for end in ("low", "high"))
+    states, actions = (tuple(map(str, saved[names])) for names in ("state_names", "action_names"))
+    return Units(low, high, float(saved["reward"]), states, actions)
 
 
 def load_network(file: File) -> QNetwork:
@@ -48,14 +58,16 @@ def load_network(file: File) -> QNetwork:
         raise Refusal(f"not a saved network: the file is not JSON, or was cut short ({error})") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise Refusal(f'not a saved network: the file\'s "format" is not "{FORMAT}"')
-    if saved.get("version") != VERSION:
+    if saved.get("version") not in (PLAIN, WITH_UNITS):
         raise Refusal(
             f"this network was saved in version {saved.get('version')!r:.20} of the format, "
-            f"and this release of Bellman Lab reads version {VERSION}"
+            f"and this release of Bellman Lab reads versions {PLAIN} and {WITH_UNITS}"
         )
     try:
         nets = [ResNet(V=net["V"], W=net["W"], U=net["U"], u=net["u"]) for net in saved["networks"]]
-        return _finite(QNetwork(nets))
+        return _finite(
+            QNetwork(nets, units=_units(saved["units"]) if saved["version"] == WITH_UNITS else None)
+        )
     except KeyError as error:
         raise Refusal(f"the saved network is damaged: it has no {error}") from None
     except (ValueError, TypeError, OverflowError) as error:

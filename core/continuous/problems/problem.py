@@ -142,3 +142,12 @@ class Problem:
     def next_states(self, states: ArrayLike) -> Array:
         """Shape: (n, actions, state_dim)."""
         return self.flow(states, self.dt)
+
+
+def check_problem(function: str, problem: object) -> None:
+    if not isinstance(problem, Problem):
+        raise Refusal(
+            f"{function} needs a Problem, with its Barron norms and its flow; got a "
+            f"{type(problem).__name__}. "
+            "For a system or a log, use fit."
+        )

@@ -4,14 +4,23 @@ A mistake raises a Refusal that gives its row, its column's name and the cure.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from ...checks import Refusal
-from ...tables import Row, TableSource, is_index, quoted, read_rows, to_number, without_thousands
+from ...tables import (
+    Row,
+    TableSource,
+    check_widths,
+    clean_name,
+    is_index,
+    quoted,
+    read_rows,
+    to_number,
+    without_thousands,
+)
 from .rewards import MAX_NAME, Curves
 from .states import Array
 
@@ -37,13 +46,9 @@ def read_table(source: TableSource, *, rescale: bool = False) -> Curves:
     return from_rows(table_rows(source), rescale=rescale)
 
 
-def _name(cell: str) -> str:
-    return unicodedata.normalize("NFC", re.sub(r"[\s\0-\37]+", " ", cell).strip())
-
-
 def _columns(header: Row, body: Sequence[Row]) -> list[Column]:
     """The state column, then the others."""
-    names = list(map(_name, header.cells))
+    names = list(map(clean_name, header.cells))
     columns = [(at, name) for at, name in enumerate(names) if name or any(row.cell(at) for row in body)]
     labels = [] if STATE in map(str.lower, names) else body  # Without a state column, the index may be it.
     while columns and is_index(columns[0][1], [row.cell(columns[0][0]) for row in labels]):
@@ -121,7 +126,7 @@ def _widened(
     state, action, reward = columns
     found: dict[float, dict[str, tuple[float, int]]] = {}
     for row in body:
-        at, name = _read_number(row, state, 0, any_size=any_size), _name(row.cell(action[0]))
+        at, name = _read_number(row, state, 0, any_size=any_size), clean_name(row.cell(action[0]))
         if not name:
             raise Refusal(
                 f"Row {row.number}, column {quoted(action[1])}: the cell is empty. Name the action."
@@ -134,7 +139,7 @@ def _widened(
                 f"{line}. "
                 "Delete one of the two rows."
             )
-    names = list(dict.fromkeys(_name(row.cell(action[0])) for row in body))
+    names = list(dict.fromkeys(clean_name(row.cell(action[0])) for row in body))
     _check_names([(action[0], name) for name in names])
     lines = [next(iter(rewards.values()))[1] for rewards in found.values()]
     for line, (at, rewards) in zip(lines, found.items(), strict=True):
@@ -189,12 +194,7 @@ def from_rows(rows: Sequence[Row], *, rescale: bool = False) -> Curves:
     if not body:
         raise Refusal("The table has no rows of numbers. Add them below the header, for states from 0 to 1.")
     columns = _columns(header, body)
-    for row in body:
-        if len(row.cells) > len(header.cells):
-            raise Refusal(
-                f"Row {row.number} has a cell beyond the last column, {quoted(header.cells[-1])}. Name that "
-                "column or delete the cell. With decimal commas, separate the columns by semicolons."
-            )
+    check_widths(header, body)
     body = without_thousands(body) if rescale else body
     if long := _long_form(columns, body):
         numbers, lines, names = _widened(long, body, any_size=rescale)

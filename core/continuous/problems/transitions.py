@@ -1,22 +1,105 @@
-"""Sampled steps of a problem."""
+"""Steps of a problem, a simulator or a log: all that a trainer may know."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ...checks import Refusal
 from ...cost import Cost
 from .problem import Problem
 from .states import Array, Indices
 
+if TYPE_CHECKING:
+    from ...tables import TableSource
 
-@dataclass(frozen=True, eq=False)
+
+def _finite(name: str, values: ArrayLike, count: int | None, dimensions: int) -> Array:
+    """A column may stand for a list, and a list for a column."""
+    try:
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise Refusal(f"{name} must be an array of numbers") from None
+    if array.ndim and array.size == len(array):
+        array = array.reshape((-1, 1)[:dimensions])
+    if array.ndim != dimensions or not array.size or len(array) != (count or len(array)):
+        shape = f"({count or 'n'}{', state_dim' if dimensions == 2 else ','})"
+        raise Refusal(f"{name} must have shape {shape}, with a row for each transition; got {array.shape}")
+    if not np.isfinite(array).all():
+        raise Refusal(f"{name} must be finite, and row {np.argwhere(~np.isfinite(array))[0, 0]} is not")
+    return array
+
+
 class Transitions:
-    """The sample (s_i, a_i, r_i, s′_i): all that a trainer may know of a problem's rewards and flow."""
+    """Rows (s, a, r, s′) in any units. Actions count from 0.
 
-    states: Array  # (n, state_dim)
-    actions: Indices  # (n,)
-    rewards: Array  # (n,)
-    next_states: Array  # (n, state_dim)
+    A row that is `terminated` ends its episode, so nothing follows its reward. A time limit is not such an
+    end.
+    """
+
+    def __init__(
+        self,
+        states: ArrayLike,
+        actions: ArrayLike,
+        rewards: ArrayLike,
+        next_states: ArrayLike,
+        terminated: ArrayLike | None = None,
+        *,
+        state_names: Sequence[str] = (),
+        action_names: Sequence[str] = (),
+    ) -> None:
+        self.states = _finite("states", states, None, 2)
+        count, state_dim = self.states.shape
+        self.next_states = _finite("next_states", next_states, count, 2)
+        self.rewards = _finite("rewards", rewards, count, 1)
+        taken = _finite("actions", actions, count, 1)
+        ends = np.zeros(count) if terminated is None else _finite("terminated", terminated, count, 1)
+        if self.next_states.shape != self.states.shape:
+            raise Refusal(
+                f"next_states must have the shape of states, {self.states.shape}; got "
+                f"{self.next_states.shape}"
+            )
+        most = len(action_names) or max(count, 1000)
+        if (wrong := (taken % 1 != 0) | (taken < 0) | (taken >= most)).any():
+            raise Refusal(
+                f"actions must count from 0 in whole numbers, below {most}; row {wrong.argmax()} has "
+                f"{taken[wrong][0]:g}"
+            )
+        if not np.isin(ends, (0, 1)).all():
+            raise Refusal("terminated must be true or false in every row")
+        if len(state_names) not in (0, state_dim):
+            raise Refusal(f"state_names must hold {state_dim} names; got {len(state_names)}")
+        self.actions: Indices = taken.astype(np.intp)
+        self.terminated = ends == 1
+        self.state_names = tuple(state_names) or tuple(f"s{axis + 1}" for axis in range(state_dim))
+        self.action_names = tuple(action_names) or tuple(map(str, range(self.actions.max() + 1)))
+
+    @classmethod
+    def from_table(cls, path_or_file: "TableSource") -> "Transitions":
+        """A log from a file or a DataFrame. docs/control.md has its columns."""
+        from .log_table import read_log  # It loads pandas.
+
+        return read_log(path_or_file)
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def __repr__(self) -> str:
+        return f"Transitions({len(self):,} rows, states {self.state_names}, actions {self.action_names})"
+
+    def take(self, rows: Indices) -> "Transitions":
+        parts = self.states, self.actions, self.rewards, self.next_states, self.terminated
+        states, actions, rewards, next_states, terminated = (part[rows] for part in parts)
+        return Transitions(
+            states,
+            actions,
+            rewards,
+            next_states,
+            terminated,
+            state_names=self.state_names,
+            action_names=self.action_names,
+        )
 
 
 def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -> Transitions:
@@ -24,7 +107,13 @@ def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -
     states = rng.random((count, problem.state_dim))
     actions = rng.integers(problem.actions, size=count)
     taken = np.arange(count), actions
-    return Transitions(states, actions, problem.rewards(states)[taken], problem.next_states(states)[taken])
+    return Transitions(
+        states,
+        actions,
+        problem.rewards(states)[taken],
+        problem.next_states(states)[taken],
+        action_names=problem.names,
+    )
 
 
 def sample_cost(problem: Problem, count: int) -> Cost:

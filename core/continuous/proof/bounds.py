@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...checks import check_real
-from ..problems.problem import Problem
+from ..problems.problem import Problem, check_problem
 
 
 def leaf_bound(norm: float, width: float) -> float:
@@ -128,6 +128,7 @@ def a_priori_bound(
     problem: Problem, *, width: float = 32, samples: float = 2048, delta: float = 0.05
 ) -> Bound:
     """What Theorem 3.2 promises of the regularised minimiser, with probability 1 − δ."""
+    check_problem("a_priori_bound", problem)
     return Bound(
         width_term(problem, check_real("width", width, 1)),
         dt_term(problem),

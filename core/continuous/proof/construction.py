@@ -10,7 +10,7 @@ from ..networks.bracket import bracket
 from ..networks.max_tree import CompactTree, compact_tree
 from ..networks.resnet import CHUNK, QNetwork, ResNet
 from ..problems.barron import Neurons
-from ..problems.problem import Problem
+from ..problems.problem import Problem, check_problem
 from ..problems.states import Array, as_states, with_bias
 from .leaves import sample_leaves
 
@@ -67,4 +67,5 @@ class ConstructedNetwork(QNetwork):
 
 def construct(problem: Problem, *, width: int = 32, seed: int = 0) -> QNetwork:
     """The proof's approximation of f*, from `width` neurons drawn for each reward. Nothing is trained."""
+    check_problem("construct", problem)
     return ConstructedNetwork(sample_leaves(problem, width, seed), problem.kappa)

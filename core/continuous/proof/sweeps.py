@@ -15,6 +15,7 @@ from ..problems.transitions import Transitions, sample_transitions
 from ..solutions.effective import effective_solution
 from ..solutions.losses import effective_loss, empirical_loss, optimal_loss
 from ..training import TrainSettings, training_cost, training_steps
+from ..training.settings import ADAM_METHODS
 from .leaves import constructed_values, sample_leaves
 
 EFFECTIVE = "constructed: effective loss"
@@ -122,7 +123,7 @@ def _training_at(training: TrainSettings, axis: str, x: float) -> TrainSettings:
         case "samples":
             return replace(training, samples=int(x))
         case "learning_rate":
-            method = "adam" if training.method == "fast" else training.method
+            method = training.method if training.method in ADAM_METHODS else "adam"
             return replace(training, method=method, learning_rate=x)
     return training
 

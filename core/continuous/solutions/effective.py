@@ -2,7 +2,7 @@
 
 import math
 
-from ..problems.problem import Problem
+from ..problems.problem import Problem, check_problem
 from ..problems.states import Array, QFunction
 
 
@@ -14,6 +14,7 @@ def effective_values(rewards: Array, gamma: float) -> Array:
 
 def effective_solution(problem: Problem) -> QFunction:
     """f* = r + κ·max r (Lemma 4.4)."""
+    check_problem("effective_solution", problem)
     return lambda states: effective_values(problem.rewards(states), problem.gamma)
 
 

@@ -16,7 +16,7 @@ NEGLIGIBLE_LOSS = 1e-26
 def sample_residuals(q: QFunction, sample: Transitions, gamma: float) -> Array:
     """q(s, a) − r − γ max q(s′, ·) on each transition. Shape: (n,)."""
     taken = q(sample.states)[np.arange(len(sample.actions)), sample.actions]
-    return np.asarray(taken - sample.rewards - gamma * q(sample.next_states).max(axis=1))
+    return np.asarray(taken - sample.rewards - gamma * ~sample.terminated * q(sample.next_states).max(axis=1))
 
 
 def bellman_residuals(q: QFunction, problem: Problem, states: Array) -> Array:

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array, eye_array
 from ...cache import remember
 from ...checks import Refusal
 from ...cost import Cost
-from ..problems.problem import Problem
+from ..problems.problem import Problem, check_problem
 from ..problems.states import Array, QFunction, as_states, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
@@ -32,7 +32,7 @@ def has_optimal_q(problem: Problem) -> bool:
     return problem.state_dim in GRID_SIDES
 
 
-def _interpolation(points: Array, side: int) -> csr_array:
+def interpolation(points: Array, side: int) -> csr_array:
     """The matrix that takes values on the grid to their multilinear interpolant at `points`."""
     count, state_dim = points.shape
     cells = np.clip((points * (side - 1)).astype(np.intp), 0, side - 2)
@@ -56,7 +56,7 @@ def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array
     following = problem.next_states(states).transpose(1, 0, 2).reshape(-1, problem.state_dim)
     following = as_states(following, problem.state_dim)  # Interpolation would go on past the cube.
     later = problem.gamma * _exact_part(problem, following).reshape(problem.actions, -1)
-    return problem.rewards(states).T + later, _interpolation(following, GRID_SIDES[problem.state_dim])
+    return problem.rewards(states).T + later, interpolation(following, GRID_SIDES[problem.state_dim])
 
 
 def _policy_value(rewards: Array, discounted_moves: csr_array) -> Array:
@@ -88,6 +88,7 @@ def _value_difference(problem: Problem) -> Array:
 
 def optimal_q(problem: Problem) -> QFunction:
     """The solution of the Bellman optimal equation (Eq. 1)."""
+    check_problem("optimal_q", problem)
     if not has_optimal_q(problem):
         raise Refusal(f"state_dim must be 1 or 2 to solve for Q* on a grid; got {problem.state_dim}")
     difference = _value_difference(problem)

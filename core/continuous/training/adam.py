@@ -109,7 +109,7 @@ def adam(objective: Objective, settings: TrainSettings, rng: np.random.Generator
             now, later = live.forward(torch.cat([objective.x[batch], objective.next_x[batch]])).chunk(2)
         taken = now.gather(1, objective.taken[batch, None])[:, 0]
         loss = (
-            taken - objective.rewards[batch] - objective.gamma * later.max(dim=1).values
+            taken - objective.rewards[batch] - objective.discounts[batch] * later.max(dim=1).values
         ).square().mean() / 2
         spikes += not loss.item() < DIVERGED_LOSS
         path_norm = live.path_norm()

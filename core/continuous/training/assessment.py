@@ -14,6 +14,7 @@ from ..solutions.losses import regulariser
 from ..solutions.optimal import has_optimal_q, optimal_on_diagonal, optimal_q
 from ..solutions.policies import policy_agreement, relative_error, rollouts
 from .run import Checkpoint, Run
+from .settings import ADAM_METHODS
 
 if TYPE_CHECKING:
     from ..networks.resnet import ResNet
@@ -77,11 +78,15 @@ def verdict(run: Run, fit: Fit) -> Verdict:
 def likely_cause(run: Run) -> Cause:
     """What most limits the fit, as the losses suggest."""
     last = run.history[-1]
-    if _penalty_term(run, last) > 0.1 * last.train_loss and run.settings.penalty > 1e-12:
+    if (
+        _penalty_term(run, last) > 0.1 * last.train_loss
+        and run.settings.penalty > 1e-12
+        and run.settings.method != "fitted"
+    ):
         return "penalty"
     if last.held_out_loss > 4 * last.train_loss:
         return "samples"
-    return "width" if run.settings.method == "fast" else "optimiser"
+    return "optimiser" if run.settings.method in ADAM_METHODS else "width"
 
 
 def block_outputs(net: "ResNet", states: Array) -> Array:

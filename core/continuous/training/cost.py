@@ -4,16 +4,22 @@ Each term counts one kind of work in the plan. Its rate was fitted to runs acros
 on one busy core of an AMD EPYC server.
 """
 
+from dataclasses import replace
+
 from ...cost import Cost
 from ..problems.problem import Problem
+from ..problems.transitions import sample_cost
 from .plan import (
     ADAM_CHECKPOINTS,
     ADAM_STEPS,
     CG_ITERATIONS,
+    FITTED_ROUNDS,
+    FITTED_STAGE,
     HELD_OUT,
     STAGES,
     Shape,
     Stage,
+    read_out_sweeps,
     warm_start_rounds,
 )
 from .settings import TrainSettings
@@ -62,21 +68,41 @@ def _adam_seconds(shape: Shape) -> float:
     return ADAM_STEPS * one_step + ADAM_CHECKPOINTS * one_checkpoint
 
 
-def training_cost(problem: Problem, settings: TrainSettings) -> Cost:
-    shape = Shape(problem.actions, problem.state_dim + 1, settings.width, settings.samples)
-    if settings.method == "fast":
+def _read_out_seconds(shape: Shape, gamma: float) -> float:
+    cells, rank = (
+        shape.samples * (shape.neurons + shape.inputs),
+        min(shape.neurons, shape.samples / shape.actions),
+    )
+    setup = 2e-3 * shape.actions + 4e-8 * cells + 1.3e-9 * shape.actions * rank**3
+    return setup + read_out_sweeps(gamma) * (6e-5 * shape.actions + (1e-9 + 2e-10 * shape.actions) * cells)
+
+
+def cost_of_shape(shape: Shape, gamma: float, method: str) -> Cost:
+    lower = "the width, the samples, the action count or the state dimension"
+    if method == "fast":
         steps = sum(stage.steps * _step_seconds(shape, stage) for stage in STAGES)
-        seconds, working = _warm_start_seconds(shape, problem.gamma) + steps, _fast_bytes(shape)
+        seconds, working = _warm_start_seconds(shape, gamma) + steps, _fast_bytes(shape)
+    elif method == "fitted":
+        one_round = _read_out_seconds(shape, gamma) + 0.6 * FITTED_STAGE.steps * _step_seconds(
+            shape, FITTED_STAGE
+        )
+        seconds, working = (
+            (FITTED_ROUNDS + 1) * one_round,
+            _fast_bytes(shape) + 16 * shape.samples * shape.neurons,
+        )
     else:
         seconds, working = _adam_seconds(shape), 5000 * shape.actions * shape.neurons
-    # Drawing the sample briefly holds every action's next state.
-    working = max(working, 16 * (shape.samples + HELD_OUT) * shape.actions * problem.state_dim)
+        lower = "the width or the action count, or choose the fast method"
     held = (shape.checkpoints + 14) * shape.network_bytes + 50 * shape.samples * (
         shape.inputs + shape.actions
     )
-    lower = "the width, the samples, the action count or the state dimension"
-    return Cost(
-        seconds,
-        35 + (working + held) / 1e6,
-        lower if settings.method == "fast" else "the width or the action count, or choose the fast method",
+    return Cost(seconds, 35 + (working + held) / 1e6, lower)
+
+
+def training_cost(problem: Problem, settings: TrainSettings) -> Cost:
+    shape = Shape(problem.actions, problem.state_dim + 1, settings.width, settings.samples)
+    cost, drawing = (
+        cost_of_shape(shape, problem.gamma, settings.method),
+        sample_cost(problem, settings.samples + HELD_OUT),
     )
+    return replace(cost, megabytes=max(cost.megabytes, 35 + drawing.megabytes))

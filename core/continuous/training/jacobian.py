@@ -22,7 +22,9 @@ class Rows:
     greedy: Tensor  # (rows,)
     touched: list[Tensor]  # For each action, the rows that depend on its private weights
     private: list[Tensor]  # For each action, those rows' gradients: (touched, private weights)
-    shared: list[tuple[Tensor, Tensor]]  # For s and s′: x (rows, d), and the gradient by each w·x
+    shared: list[
+        tuple[Tensor, Tensor]
+    ]  # For s, and s′ unless frozen: x (rows, d), and the gradient by each w·x
 
     @property
     def private_count(self) -> int:
@@ -43,8 +45,8 @@ class Rows:
         """Jᵀ·residuals."""
         parts = [residuals[rows] @ block for rows, block in zip(self.touched, self.private, strict=True)]
         if self.shared:
-            now, later = ((x.T * residuals) @ slopes for x, slopes in self.shared)
-            parts.append((now + later).flatten())
+            now, *later = ((x.T * residuals) @ slopes for x, slopes in self.shared)
+            parts.append(sum(later, now).flatten())
         return torch.cat(parts)
 
     def add_gram(self, gram: Tensor) -> None:
@@ -64,8 +66,10 @@ class Rows:
                 gram[columns[a], columns[b]].addmm_(first.T, second)
 
         if self.shared:
-            (x, slopes), (next_x, next_slopes) = self.shared
-            dense = (x[:, :, None] * slopes[:, None]).addcmul_(next_x[:, :, None], next_slopes[:, None])
+            (x, slopes), *later = self.shared
+            dense = x[:, :, None] * slopes[:, None]
+            for next_x, next_slopes in later:
+                dense.addcmul_(next_x[:, :, None], next_slopes[:, None])
             dense, last = dense.flatten(1), slice(self.private_count, None)
             gram[last, last].addmm_(dense.T, dense)
             for place, rows, block in zip(columns, self.touched, self.private, strict=True):
@@ -81,18 +85,22 @@ class Rows:
 def jacobian(net: SharedNet, objective: Objective, greedy: Tensor, rows: slice, *, neurons: bool) -> Rows:
     """Some rows of J, through the max, whose gradient is the greedy action's."""
     x, next_x, taken, best = objective.x[rows], objective.next_x[rows], objective.taken[rows], greedy[rows]
-    touched, private = [], []
+    if objective.is_frozen:
+        touched = [torch.where(taken == action)[0] for action in range(objective.actions)]
+        private = [net.gradients(x[own], action) for action, own in enumerate(touched)]
+        return Rows(taken, taken, touched, private, [(x, net.slopes(x, taken))] if neurons else [])
+    touched, private, discounts = [], [], objective.discounts[rows, None]
     for action in range(objective.actions):
         now, later = taken == action, best == action
         both, only_now, only_later = (
             torch.where(mask)[0] for mask in (now & later, now > later, now < later)
         )
         gradients = net.gradients(torch.cat([x[both], x[only_now], next_x[only_later], next_x[both]]), action)
-        gradients[len(both) + len(only_now) :] *= -objective.gamma
+        gradients[len(both) + len(only_now) :] *= -discounts[torch.cat([only_later, both])]
         touched.append(torch.cat([both, only_now, only_later]))
         gradients[: len(both)] += gradients[len(touched[-1]) :]
         private.append(gradients[: len(touched[-1])])
     shared = []
     if neurons:
-        shared = [(x, net.slopes(x, taken)), (next_x, net.slopes(next_x, best).mul_(-objective.gamma))]
+        shared = [(x, net.slopes(x, taken)), (next_x, net.slopes(next_x, best).mul_(-discounts))]
     return Rows(taken, best, touched, private, shared)

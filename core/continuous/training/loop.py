@@ -7,11 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..problems.problem import Problem
-from ..problems.transitions import sample_transitions
+from ...checks import Refusal, check_real
+from ..problems.problem import Problem, check_problem
+from ..problems.transitions import Transitions, sample_transitions
+from ..problems.units import Units
 from .plan import HELD_OUT, Shape
-from .run import Checkpoint, Run
+from .run import Checkpoint, Run, Source
 from .settings import TrainSettings
+
+FEWEST_ROWS = 10
 
 
 @contextmanager
@@ -38,22 +42,30 @@ def _thinned(history: tuple[Checkpoint, ...], limit: int) -> tuple[Checkpoint, .
     return history[:dropped] + history[dropped + 1 :]
 
 
-def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
-    """Yield the run so far, many times a second. The last one has finished or diverged."""
+def _steps(
+    run: Run[Source],
+    held_out: Transitions,
+    gamma: float,
+    rng: np.random.Generator,
+    units: Units | None = None,
+) -> Iterator[Run[Source]]:
+    """Train on the run's sample. Losses are reported in the sample's own units."""
+    from ..networks.resnet import QNetwork
     from .adam import adam
     from .fast import fast
+    from .fitted import fitted
     from .objective import Objective, Snapshot
 
-    for_sample, for_held_out, for_optimiser = np.random.default_rng(settings.seed).spawn(3)
-    sample = sample_transitions(problem, settings.samples, for_sample)
-    objective, held_out = (
-        Objective.on(transitions, actions=problem.actions, gamma=problem.gamma, penalty=settings.penalty)
-        for transitions in (sample, sample_transitions(problem, HELD_OUT, for_held_out))
+    settings, actions = run.settings, len(run.sample.action_names)
+    objective, fresh = (
+        Objective.on(
+            units.scaled(data) if units else data, actions=actions, gamma=gamma, penalty=settings.penalty
+        )
+        for data in (run.sample, held_out)
     )
-    limit = Shape(problem.actions, problem.state_dim + 1, settings.width, settings.samples).checkpoints
-    events = (fast if settings.method == "fast" else adam)(objective, settings, for_optimiser)
-
-    run = Run(problem, settings, sample, history=(), progress=0.0, status="running")
+    limit = Shape(actions, objective.x.shape[1], settings.width, settings.samples).checkpoints
+    events = {"fast": fast, "fitted": fitted}.get(settings.method, adam)(objective, settings, rng)
+    squared_unit = units.reward**2 if units else 1.0
     while run.status == "running":
         with _one_thread():
             event = next(events, "finished")
@@ -62,9 +74,9 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
             elif isinstance(event, Snapshot):
                 checkpoint = Checkpoint(
                     stage=event.stage,
-                    q=event.model.network(),
-                    train_loss=event.score.loss,
-                    held_out_loss=held_out.score(event.model).loss,
+                    q=QNetwork(event.model.network().networks, units=units),
+                    train_loss=squared_unit * event.score.loss,
+                    held_out_loss=squared_unit * fresh.score(event.model).loss,
                     path_norm=event.score.path_norm,
                     step=event.step,
                 )
@@ -77,6 +89,56 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
             elif event is not None:
                 run = replace(run, progress=max(run.progress, event))
         yield run
+
+
+def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
+    """Yield the run so far, many times a second. The last one has finished or diverged."""
+    check_problem("train", problem)
+    for_sample, for_held_out, for_optimiser = np.random.default_rng(settings.seed).spawn(3)
+    run = Run(
+        problem, settings, sample_transitions(problem, settings.samples, for_sample), (), 0.0, "running"
+    )
+    yield from _steps(run, sample_transitions(problem, HELD_OUT, for_held_out), problem.gamma, for_optimiser)
+
+
+def check_enough(data: Transitions) -> None:
+    """An action's values are unknown without its rows, and the max would spread that to all the others."""
+    if not isinstance(data, Transitions):
+        raise Refusal(f"data must be Transitions, such as system.sample(4096); got a {type(data).__name__}")
+    if len(data) < FEWEST_ROWS:
+        raise Refusal(f"There are {len(data)} transitions, and a fit needs at least {FEWEST_ROWS}.")
+    counts = np.bincount(data.actions, minlength=len(data.action_names))
+    if (fewest := counts.min()) < min(FEWEST_ROWS, counts.mean() / 4):
+        name, rows = data.action_names[counts.argmin()][:80], f"{fewest} row{'s' * int(fewest != 1)}"
+        raise Refusal(
+            f'The action "{name}" has {rows}: too few. Log at least {FEWEST_ROWS}, or leave it out.'
+        )
+
+
+def fitting_steps(data: Transitions, gamma: float, settings: TrainSettings) -> Iterator[Run[None]]:
+    """As `training_steps`, on given transitions, of which a tenth is held out. `settings.samples` is not
+    used."""
+    check_enough(data)
+    gamma = check_real("gamma", gamma, 0, 1, ends="()")
+    for_split, _, for_optimiser = np.random.default_rng(settings.seed).spawn(3)
+    held_out, sample = map(
+        data.take, np.split(for_split.permutation(len(data)), [min(len(data) // 10, HELD_OUT)])
+    )
+    run = Run(None, replace(settings, samples=len(sample)), sample, (), 0.0, "running")
+    yield from _steps(run, held_out, gamma, for_optimiser, Units.of(data))
+
+
+def _driven(
+    runs: Iterator[Run[Source]],
+    on_progress: Callable[[Run[Source]], object] | None,
+    cancel: Callable[[], bool] | None,
+) -> Run[Source]:
+    for run in runs:
+        if on_progress is not None:
+            on_progress(run)
+        if run.status == "running" and cancel is not None and cancel():
+            return replace(run, status="cancelled")
+    return run
 
 
 def train(
@@ -93,13 +155,26 @@ def train(
 ) -> Run:
     """Minimise the objective of Theorem 3.2 on `samples` i.i.d. transitions.
 
-    `method` is "fast", "adam" or "adam_target", and only the last two use `learning_rate`.
-    Between pieces of work, `on_progress` is called with the run so far and then `cancel` is
+    `method` is "fast", "adam", "adam_target" or "fitted". Only Adam uses `learning_rate`, and "fitted" has no
+    `penalty`. Between pieces of work, `on_progress` is called with the run so far and then `cancel` is
     asked: once it answers True, that run is returned with the status "cancelled".
     """
-    for run in training_steps(problem, TrainSettings(width, samples, method, learning_rate, penalty, seed)):
-        if on_progress is not None:
-            on_progress(run)
-        if run.status == "running" and cancel is not None and cancel():
-            return replace(run, status="cancelled")
-    return run
+    settings = TrainSettings(width, samples, method, learning_rate, penalty, seed)
+    return _driven(training_steps(problem, settings), on_progress, cancel)
+
+
+def fit(
+    data: Transitions,
+    *,
+    gamma: float,
+    width: int = TrainSettings.width,
+    method: str = "fitted",
+    learning_rate: float = TrainSettings.learning_rate,
+    penalty: float = TrainSettings.penalty,
+    seed: int = TrainSettings.seed,
+    on_progress: Callable[[Run[None]], object] | None = None,
+    cancel: Callable[[], bool] | None = None,
+) -> Run[None]:
+    """Train on any transitions, with the options of `train`. The run's `q` works in the data's own units."""
+    settings = TrainSettings(width, method=method, learning_rate=learning_rate, penalty=penalty, seed=seed)
+    return _driven(fitting_steps(data, gamma, settings), on_progress, cancel)

@@ -1,7 +1,7 @@
 """The objective of Theorem 3.2 on tensors, and what an optimiser reports about it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import torch
@@ -37,18 +37,31 @@ class Objective:
     actions: int
     gamma: float
     penalty: float
+    discounts: Tensor  # (n,): γ, or 0 where the episode ends
+    is_frozen: bool = False
 
     @classmethod
     def on(cls, sample: Transitions, *, actions: int, gamma: float, penalty: float) -> "Objective":
         # Copies, because torch aligns its own memory and BLAS rounds differently at other alignments.
         arrays = with_bias(sample.states), sample.actions, sample.rewards, with_bias(sample.next_states)
         x, taken, rewards, next_x = map(torch.tensor, arrays)
-        return cls(x, taken, rewards, next_x, actions, gamma, penalty)
+        return cls(
+            x, taken, rewards, next_x, actions, gamma, penalty, torch.tensor(gamma * ~sample.terminated)
+        )
+
+    def frozen(self, model: Model) -> "Objective":
+        """Plain regression on the targets that `model` gives now."""
+        targets = self.rewards + self.discounts * model.values(self.next_x).amax(dim=1)
+        return replace(self, rewards=targets, discounts=0 * self.discounts, penalty=0.0, is_frozen=True)
 
     def score(self, model: Model) -> "Score":
-        later, greedy = model.values(self.next_x).max(dim=1)
-        now = model.values(self.x).gather(1, self.taken[:, None])[:, 0]
-        residuals = now - self.rewards - self.gamma * later
+        residuals, greedy = (
+            model.values(self.x).gather(1, self.taken[:, None])[:, 0] - self.rewards,
+            self.taken,
+        )
+        if not self.is_frozen:
+            later, greedy = model.values(self.next_x).max(dim=1)
+            residuals = residuals - self.discounts * later
         loss, path_norm = float(residuals.square().mean() / 2), float(model.path_norm())
         # The cap keeps P² from overflowing on a network that has diverged.
         total = loss + self.penalty * regulariser(min(path_norm, LARGEST_NORM), len(residuals))

@@ -37,6 +37,14 @@ STAGES = (
     Stage("compose the blocks", 6, 1e-6, gates=True),
 )
 
+FITTED_ROUNDS = 6
+FITTED_STAGE = Stage("move the neurons", 2, 1e-6, neurons=True)
+FITTED_RIDGES = (1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
+
+
+def read_out_sweeps(gamma: float) -> int:
+    return min(2000, max(4, math.ceil(2 / (1 - gamma))))
+
 
 @dataclass(frozen=True)
 class Shape:

@@ -1,7 +1,9 @@
 """What a training run has found so far."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Generic, Literal
+
+from typing_extensions import TypeVar
 
 from ..problems.problem import Problem
 from ..problems.transitions import Transitions
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from ..networks.resnet import QNetwork
 
 Status = Literal["running", "finished", "diverged", "cancelled"]
+Source = TypeVar("Source", Problem, None, default=Problem)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +29,13 @@ class Checkpoint:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """`history` begins with the untrained network, and `progress` goes from 0 to 1."""
+class Run(Generic[Source]):
+    """`history` begins with the untrained network, and `progress` goes from 0 to 1.
 
-    problem: Problem
+    A run of `fit` has no problem, and its `sample` is the part of the data that was not held out.
+    """
+
+    problem: Source
     settings: TrainSettings
     sample: Transitions = field(repr=False)
     history: tuple[Checkpoint, ...] = field(repr=False)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from ...checks import check_choice, check_integer, check_real
 
-METHODS = ("fast", "adam", "adam_target")
+METHODS = ("fast", "adam", "adam_target", "fitted")
+ADAM_METHODS = ("adam", "adam_target")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import torch
 
 from .objective import Objective
 from .plan import RIDGES, WARM_START_SHARE, warm_start_rounds
+from .read_out import spectrum
 from .shared_net import SharedNet
 
 SHOWN_ROUNDS = (1, 2, 3, 5, 9, 16)
@@ -24,17 +25,10 @@ def fitted_q(net: SharedNet, objective: Objective) -> Generator[float, None, lis
     counts = objective.taken.bincount(minlength=objective.actions).tolist()
     rewards, following = objective.rewards[order], net.features(objective.next_x[order])
 
-    # One eigendecomposition, of ΦᵀΦ or of ΦΦᵀ if that is smaller, serves every ridge and every round.
     regressions = []
     for x in torch.split(objective.x[order], counts):
-        features, count = net.features(x), max(len(x), 1)
-        if len(x) < features.shape[1]:
-            squares, left = torch.linalg.eigh(features @ features.T / count)
-            onto, back = left, left.T @ features
-        else:
-            squares, right = torch.linalg.eigh(features.T @ features / count)
-            onto, back = features @ right, right.T
-        regressions.append((onto, 1 / (count * (squares.clamp(min=0) + ridges[:, None])), back))
+        count, (squares, onto, back) = max(len(x), 1), spectrum(net.features(x))
+        regressions.append((onto, 1 / (count * (squares + ridges[:, None])), back))
         yield 0.0
 
     # No value of Q* is further than this from the mean, so a diverging ridge stays finite.

@@ -86,12 +86,13 @@ class Template:
         return Figure(self.spec, tables)
 
 
-def template(build: Callable[P, "TopLevelMixin"]) -> Callable[P, Template]:
+def template(build: Callable[P, "TopLevelMixin | dict[str, Any]"]) -> Callable[P, Template]:
     """Turn a function that builds a chart into one that returns its cached spec."""
 
     @wraps(build)
     def frozen(*args: P.args, **kwargs: P.kwargs) -> Template:
-        spec = build(*args, **kwargs).to_dict(validate=False)
+        chart = build(*args, **kwargs)
+        spec = chart if isinstance(chart, dict) else chart.to_dict(validate=False)
         spec.get("config", {}).pop("view", None)  # Altair's default size.
         return Template(json.dumps(spec))
 

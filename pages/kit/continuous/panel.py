@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.kit import controls, layout, session
 from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import NORMS, PENALTY, SCENARIO, SETTINGS, STATE_DIM, TABLE
+from pages.kit.continuous.settings import METHOD, NORMS, PENALTY, SCENARIO, SETTINGS, STATE_DIM, TABLE
 from pages.kit.settings import Setting
 from pages.kit.text import listed, number
 from core.continuous.proof.bounds import lambda_min
@@ -36,6 +36,9 @@ def norm_slider(action: int, label: str, *, name: str = "norm") -> None:
 
 def penalty_slider() -> None:
     """λ, with a stop at the least value that the theorem allows."""
+    if session.values()[METHOD] == "fitted":
+        st.caption("The fitted method has no λ: it chooses a ridge of its own.")
+        return
     least = lambda_min(shared.problem(session.values(), least_actions=1))
     controls.slider(PENALTY, marks={least: f"λ_min = {number(least)}"})
 

@@ -6,6 +6,7 @@ from pages.kit.continuous.table_setting import Table
 from pages.kit.settings import Choice, Mendable, Number, Numbers, Setting, Values, doublings, log_stops
 from core.continuous.problems.problem import Problem
 from core.continuous.training import TrainSettings
+from core.continuous.training.settings import ADAM_METHODS
 
 _TRAINING = TrainSettings()
 ACTION_COUNTS = range(2, 17)
@@ -86,8 +87,15 @@ METHOD = Choice(
     "method",
     "Method",
     _TRAINING.method,
-    {"fast": "Fast (least squares)", "adam": "Adam", "adam_target": "Adam with a target network"},
-    help="The fast method trains a structured part of the weights. Adam trains every weight.",
+    {
+        "fast": "Fast (least squares)",
+        "adam": "Adam",
+        "adam_target": "Adam with a target network",
+        "fitted": "Fitted Q-iteration",
+    },
+    help="The fast method trains a structured part of the weights. Adam trains every weight. "
+    "Fitted Q-iteration freezes the next state's value while it fits, which is the idea in DQN's target "
+    "network.",
     place="more",
 )
 SEED = Number(
@@ -131,20 +139,20 @@ def problem(values: Values, *, least_actions: int = 2) -> Problem:
 
 
 def train_settings(values: Values) -> TrainSettings:
-    """The fast method ignores η, so all its runs share one."""
+    """Only Adam uses η, and the fitted method has no λ, so runs that differ in no more are one."""
     return TrainSettings(
         width=values[WIDTH],
         samples=values[SAMPLES],
         method=values[METHOD],
-        learning_rate=LEARNING_RATE.default if values[METHOD] == "fast" else values[LEARNING_RATE],
-        penalty=values[PENALTY],
+        learning_rate=values[LEARNING_RATE] if values[METHOD] in ADAM_METHODS else LEARNING_RATE.default,
+        penalty=0.0 if values[METHOD] == "fitted" else values[PENALTY],
         seed=values[SEED],
     )
 
 
 def training_sliders(values: Values) -> tuple[Number[Any], ...]:
     """The width and the step size; with Adam, the other step size too."""
-    return (WIDTH, DT) if values[METHOD] == "fast" else (WIDTH, DT, LEARNING_RATE)
+    return (WIDTH, DT, LEARNING_RATE) if values[METHOD] in ADAM_METHODS else (WIDTH, DT)
 
 
 def boat_start(values: Values) -> tuple[float, float]:
@@ -153,7 +161,10 @@ def boat_start(values: Values) -> tuple[float, float]:
 
 def in_use(values: Values) -> dict[Setting[Any], Any]:
     found = problem(values, least_actions=1)
-    idle: set[Setting[Any]] = {TABLE, *([LEARNING_RATE] if values[METHOD] == "fast" else [])}
+    idle: set[Setting[Any]] = {
+        TABLE,
+        *({"fast": [LEARNING_RATE], "fitted": [LEARNING_RATE, PENALTY]}.get(values[METHOD], [])),
+    }
     idle |= set() if found.state_dim == 2 else {START_X, START_Y}
     fixed: dict[Setting[Any], Any] = {
         SCENARIO: values[SCENARIO] if found.source else "waves",

@@ -8,7 +8,7 @@ import pandas as pd
 from pages.jobs.door import queued
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import DT, LEAF_WIDTH, PENALTY, SAMPLES, WIDTH
+from pages.kit.continuous.settings import DT, LEAF_WIDTH, SAMPLES, WIDTH
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.bounds.charts import TERMS, step_chart
@@ -49,7 +49,7 @@ d = {problem.state_dim + 1} inputs.
 
 - **What it does give** is a shape: 1/m, Δt² and 1/√n, with only a logarithm of the dimension.
 - **Its penalty** must be at least λ = {number(bound.lambda_min)}, far more than training can bear. The
-  trained network here used λ = {number(values[PENALTY])}.
+  trained network here used λ = {number(shared.train_settings(values).penalty)}.
 - **Its m** is the width of a leaf, and its network is far wider. A trained network of width m belongs to that
   class, padded with zeros, but it is not the exact minimiser that the theorem speaks of.
 """

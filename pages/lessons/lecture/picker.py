@@ -55,6 +55,6 @@ def own_plan(plan: Plan) -> None:
     st.download_button(
         "Download this plan", partial(plans.source, plan.name), f"{plan.name}.toml", on_click="ignore"
     )
-    st.file_uploader("Upload a plan", type="toml", key=FILE, on_change=_take_upload)
+    st.file_uploader("Upload a plan", type="toml", key=FILE, on_change=_take_upload, max_upload_size=1)
     if FAULT in st.session_state:
         st.error(plain(st.session_state[FAULT]))

@@ -132,7 +132,7 @@ def _paste() -> None:
 
 def _upload() -> None:
     label = f"A CSV file or a workbook, of up to {MAX_ROWS:,} rows"
-    st.file_uploader(label, FILE_TYPES, key=UPLOADED, on_change=_use_uploaded)
+    st.file_uploader(label, FILE_TYPES, key=UPLOADED, on_change=_use_uploaded, max_upload_size=1)
 
 
 def _download(label: str, table: Curves, name: str) -> None:

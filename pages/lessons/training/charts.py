@@ -1,42 +1,9 @@
-"""A training run's curves, and the network as a diagram."""
+"""The network as a diagram."""
 
 import altair as alt
 
-from pages.kit.charts.encodings import BLUE, GREY, log_axis, source
+from pages.kit.charts.encodings import BLUE, GREY, source
 from pages.kit.charts.figure import INK, template
-from pages.kit.charts.series import Series, top_legend
-
-
-@template
-def progress_chart(series: tuple[Series, ...], *, value: str, log: bool, root: bool) -> alt.TopLevelMixin:
-    """Tables: lines (series, step, value), and here (step), the checkpoint on show.
-
-    With `root` the step axis is a square-root scale, which gives the first few of Adam's thousands some room.
-    """
-    names = [one.name for one in series]
-    legend = top_legend(2, symbolType="stroke", symbolSize=400, symbolOpacity=1, columnPadding=6)
-    x = alt.X(
-        "step:Q",
-        title="training step",
-        scale=alt.Scale(type="sqrt" if root else "linear", nice=False),
-        axis=alt.Axis(tickCount=4, tickMinStep=1, format="d", grid=False, labelOverlap="greedy"),
-    )
-    y = alt.Y(
-        "value:Q",
-        title=value,
-        scale=alt.Scale(type="log") if log else alt.Scale(domain=[0, 1]),
-        axis=log_axis(tickCount=4) if log else alt.Axis(format="%", tickCount=4),
-    )
-    colour = alt.Color(
-        "series:N", scale=alt.Scale(domain=names, range=[one.colour for one in series]), legend=legend
-    )
-    dash = alt.StrokeDash(
-        "series:N", scale=alt.Scale(domain=names, range=[list(one.dash) for one in series]), legend=legend
-    )
-    return alt.layer(
-        source("lines").mark_line(strokeJoin="round").encode(x=x, y=y, color=colour, strokeDash=dash),
-        source("here").mark_rule(opacity=0.5).encode(x=x),
-    )
 
 
 @template

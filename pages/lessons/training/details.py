@@ -10,9 +10,10 @@ from pages.kit.charts.encodings import COLOURS, GREY
 from pages.kit.charts.figure import INK, Figure
 from pages.kit.charts.series import DASHES, DOTTED, Scale, Series, series_figure
 from pages.kit.continuous.curves import line_states
+from pages.kit.continuous.progress import progress_figure
 from pages.kit.text import number, plain
 from pages.lessons.training.charts import network_diagram
-from pages.lessons.training.view import fit, progress_figure
+from pages.lessons.training.view import fit
 from core.cache import remember
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import QFunction
@@ -57,6 +58,11 @@ def blocks_figure(problem: Problem, net: "ResNet") -> Figure:
 
 
 def method_note(run: Run) -> str:
+    if run.settings.method == "fitted":
+        return (
+            "Fitted Q-iteration freezes the value of the next state, fits the network to that target, and "
+            "repeats. That is the idea in DQN's target network. It does not descend the paper's objective."
+        )
     if run.settings.method != "fast":
         held = (
             ", with targets from an older copy of the network" if run.settings.method == "adam_target" else ""

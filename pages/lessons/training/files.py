@@ -1,6 +1,5 @@
-"""What a user can take away from a run: the network, and a script that trains it again."""
+"""A script that trains a run again."""
 
-import io
 from dataclasses import asdict
 
 from core import continuous as ct
@@ -97,8 +96,3 @@ def script(run: ct.Run) -> str:
         training=_training_code(run),
         truth=_truth_code(run.problem.state_dim),
     )
-
-
-def network_file(run: ct.Run) -> bytes:
-    ct.save_network(run.q, file := io.BytesIO())
-    return file.getvalue()

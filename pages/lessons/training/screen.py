@@ -7,6 +7,7 @@ import streamlit as st
 from pages.kit import controls, figures, jobs, layout, session
 from pages.kit.continuous import sea
 from pages.kit.continuous import settings as shared
+from pages.kit.continuous.progress import loss_figure, run_until
 from pages.kit.continuous.settings import SEED
 from pages.kit.player import END, Player
 from pages.lessons.training import view
@@ -26,7 +27,7 @@ def draw(progress: jobs.Progress[Run]) -> None:
     problem, player, point = shared.problem(values), None, run.history[-1] if run else None
     if run and not progress.active:
         player = Player(TRAINING_STEP, [point.step for point in run.history])
-        point = view.run_until(run, player.position).history[-1]
+        point = run_until(run, player.position).history[-1]
     if optimal := view.optimal_map(problem, shared.boat_start(values)):
         *seas, losses = st.columns(3)
         maps = {
@@ -41,7 +42,7 @@ def draw(progress: jobs.Progress[Run]) -> None:
         with curves:
             figures.draw(view.values_figure(problem, point), main="network and Q*", height=HEIGHT)
     with losses:
-        figures.draw(view.loss_figure(run, point), main="loss", height=HEIGHT)
+        figures.draw(loss_figure(run, point), main="loss", height=HEIGHT)
 
     with st.container(horizontal=True, vertical_alignment="center", key="transport"):
         if player:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.kit import figures
+from pages.kit.continuous.progress import network_file
 from pages.kit.text import number
 from pages.lessons.training import details, files
 from core.continuous.proof.bounds import lambda_min
@@ -34,6 +35,11 @@ def draw(tab: str, run: Run) -> None:
             with column:
                 figures.draw(figure, height=300)
         st.markdown(returns)
+    elif tab == "The penalty" and run.settings.method == "fitted":
+        st.markdown(
+            "The fitted method has no penalty on the weighted path norm $P$. Here is $P$ all the same."
+        )
+        figures.draw(details.path_norm_figure(run), height=300)
     elif tab == "The penalty":
         st.latex(
             r"\frac1{2n}\sum_{i=1}^n\Big(f(s_i,a_i)-r_i-γ\max_{a}f(s_i',a)\Big)^2"
@@ -48,9 +54,7 @@ def draw(tab: str, run: Run) -> None:
     else:
         with st.container(horizontal=True):
             offer = partial(st.download_button, on_click="ignore")
-            offer(
-                "Download the network", partial(files.network_file, run), "network.json", "application/json"
-            )
+            offer("Download the network", partial(network_file, run), "network.json", "application/json")
             offer("Download the script", partial(files.script, run), "reproduce.py", "text/x-python")
         st.markdown(
             'Read the network with `ct.load_network("network.json")`. The script trains it again from '

@@ -1,25 +1,18 @@
 """The training page's first screen: the network over Q*, the losses, and what they say."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pages.jobs.door import queued
 from pages.jobs.queue import Task
-from pages.kit.charts.encodings import GREY, PINK
-from pages.kit.charts.figure import INK, Figure
-from pages.kit.charts.series import DASHED, DOTTED, Series
+from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
 from pages.kit.continuous.training import training_task
-from pages.kit.player import END
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
-from pages.lessons.training.charts import progress_chart
 from core.cache import remember
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import Array
@@ -27,8 +20,6 @@ from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q, op
 from core.continuous.training import Checkpoint, Run, TrainSettings
 from core.continuous.training.assessment import likely_cause, measure_fit, verdict
 
-TRAINING, HELD_OUT = Series("training", INK), Series("held-out", PINK, DASHED)
-ZERO = Series("zero network", GREY, DOTTED)
 ADVICE = {
     "penalty": "Try a smaller λ.",
     "samples": "Try more samples.",
@@ -73,49 +64,6 @@ def values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
 def network_map(problem: Problem, point: Checkpoint | None, start: tuple[float, float]) -> Figure:
     q = point.q if point else lambda states: np.zeros_like(problem.rewards(states))
     return map_figure(problem, q, start, title="The network steers")
-
-
-def progress_figure(
-    history: Sequence[Checkpoint],
-    lines: Mapping[Series, Sequence[float]],
-    *,
-    value: str,
-    here: Checkpoint | None = None,
-    log: bool = True,
-) -> Figure:
-    """One number for each checkpoint on each line. Zeros are left off a log axis."""
-    rows = [
-        (series.name, point.step, height)
-        for series, heights in lines.items()
-        for point, height in zip(history, heights, strict=True)
-        if height > 0 or not log
-    ]
-    root = any(point.stage == "Adam" for point in history)
-    return (
-        progress_chart(tuple(lines), value=value, log=log, root=root)
-        .fill(
-            lines=pd.DataFrame(rows, columns=["series", "step", "value"]),
-            here=pd.DataFrame({"step": np.array([here.step] if here else [], int)}),
-        )
-        .headed(value=value, here=None)
-    )
-
-
-def loss_figure(run: Run | None, point: Checkpoint | None) -> Figure:
-    history = run.history if run else ()
-    lines = {
-        TRAINING: [one.train_loss for one in history],
-        HELD_OUT: [one.held_out_loss for one in history],
-        ZERO: [history[0].held_out_loss for _ in history],
-    }
-    return progress_figure(history, lines, value="Bellman loss", here=point)
-
-
-def run_until(run: Run, step: int) -> Run:
-    """The run as it stood at the last checkpoint up to this step."""
-    history = tuple(point for point in run.history if point.step <= step or step == END)
-    whole = len(history) == len(run.history) and run.status != "running"
-    return run if whole else replace(run, history=history, status="cancelled")
 
 
 def _optimiser_advice(settings: TrainSettings) -> str:

@@ -38,3 +38,10 @@ def test_many_writers_can_share_a_new_file_of_version_1():
     with closing(sqlite3.connect(store.path())) as database:
         assert database.execute("SELECT count(*) FROM uploads").fetchone() == (10,)
         assert database.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_large_uploads_cannot_push_out_the_small(monkeypatch):
+    monkeypatch.setattr(store, "LARGE_BYTES", 100_000)
+    plan = store.put(b"a plan")
+    logs = [store.put(bytes([letter]) * 333_000) for letter in range(5)]
+    assert [store.size(name) > 0 for name in (plan, *logs)] == [True, False, False, False, True, True]

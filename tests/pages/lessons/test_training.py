@@ -11,10 +11,11 @@ import pytest
 import streamlit as st
 
 from pages.kit import player
+from pages.kit.continuous.progress import network_file, run_until
 from pages.kit.continuous.settings import TABLE
 from pages.kit.continuous.training import training_task
 from pages.kit.text import number, percent
-from pages.lessons.training import files, view
+from pages.lessons.training import view
 from pages.shell import links
 from tests.claims import finish
 from tests.driver import APP, charts, settled, takeaway, visit, widget
@@ -166,7 +167,7 @@ def test_the_downloaded_network_is_the_one_drawn():
     task = training_task(links.decode(dict(parse_qsl(QUICK)))[0])
     *_, run = task.steps(*task.args)
     curves = table(visit(f"training?{QUICK}"), "curves")
-    values = ct.load_network(io.BytesIO(files.network_file(run)))(curves["state"].unique()[:, None])
+    values = ct.load_network(io.BytesIO(network_file(run)))(curves["state"].unique()[:, None])
     np.testing.assert_allclose(values.T.ravel(), curves["line"])
 
 
@@ -186,7 +187,7 @@ def test_the_file_the_script_and_the_tabs_follow_the_step_on_show():
     assert f"Held-out loss {number(names['run'].history[-1].held_out_loss, 2)}" in said
     curves = table(app, "curves")
     task = training_task(links.decode(dict(parse_qsl(QUICK)))[0])
-    file = files.network_file(view.run_until(finish(task), 3))
+    file = network_file(run_until(finish(task), 3))
     values = ct.load_network(io.BytesIO(file))(curves["state"].unique()[:, None])
     np.testing.assert_allclose(values.T.ravel(), curves["line"])
     assert takeaway(visit(f"training?{urlencode(app.query_params)}")) == said

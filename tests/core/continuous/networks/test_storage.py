@@ -11,6 +11,7 @@ import pytest
 from core import continuous as ct
 
 VERSION_1 = Path(__file__).with_name("data") / "network_v1.json"
+UNITS = {"low": [-2], "high": [6], "reward": 10, "state_names": ["x"], "action_names": ["stay", "go"]}
 STATES = np.linspace(0, 1, 11)[:, None]
 
 
@@ -42,7 +43,10 @@ def test_trained_and_constructed_networks_come_back_exactly(tmp_path):
         (pickle.dumps({"V": 1}), "not JSON"),
         (b"[" * 100_000, "not JSON"),
         (b"[1, 2]", '"format"'),
-        (changed(version=2), "version 2 of the format"),
+        (changed(version=3), "version 3 of the format"),
+        (changed(version=2), "has no 'units'"),
+        (changed(version=2, units=UNITS | {"low": [9]}), "damaged"),
+        (changed(version=2, units=UNITS | {"action_names": ["a"]}), "damaged"),
         (changed(networks=[]), "one or more"),
         (changed(networks=7), "damaged"),
         (changed(networks=[{"V": [[1, 0]], "W": [], "U": []}]), "has no 'u'"),
@@ -63,3 +67,11 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
         with pytest.raises(ValueError, match=r"finite|QNetwork"):
             ct.save_network(bad, path)
     assert path.read_text() == "old"
+
+
+def test_a_version_2_file_has_its_units():
+    q = ct.load_network(io.BytesIO(changed(version=2, units=UNITS)))
+    np.testing.assert_allclose(q(8 * STATES - 2), 10 * ct.load_network(VERSION_1)(STATES))
+    assert np.array_equal(q([[-50], [50]]), q([[-2], [6]]))
+    ct.save_network(q, file := io.BytesIO())
+    assert json.loads(file.getvalue())["units"] == UNITS

@@ -224,6 +224,13 @@ def test_progress_rises_to_one_and_a_run_can_be_cancelled():
     assert numbers(cut) == numbers(whole)[: len(cut.history)]
 
 
+@pytest.mark.slow
+def test_the_fitted_method_finds_q_star_too():
+    run = ct.train(ct.Problem(), method="fitted")
+    assert measure_fit(run.problem, run.q).error < 0.002
+    assert judged(run) == "good"
+
+
 def test_large_networks_keep_a_shorter_history(monkeypatch):
     whole = ct.train(ct.Problem(), **SMALL)
     monkeypatch.setattr(plan, "HISTORY_BYTES", 6 * plan.Shape(4, 2, 8, 256).network_bytes)

@@ -1,0 +1,190 @@
+"""A simulator given as one function: sample transitions from it, and play episodes on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...checks import Refusal, check_integer, check_real
+from .states import Array, Indices, QFunction
+from .transitions import Transitions
+
+Flags = NDArray[np.bool_]
+Step = Callable[[Array, Indices, np.random.Generator], tuple[ArrayLike, ArrayLike, ArrayLike]]
+Start = Callable[[int, np.random.Generator], ArrayLike]
+
+PLAYERS = 8
+"""Random play runs this many episodes side by side."""
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes:
+    """Step by step. After its end, an episode stays where it is and earns nothing."""
+
+    states: Array  # (steps + 1, episodes, state_dim)
+    actions: Indices  # (steps, episodes)
+    returns: Array  # (episodes,), undiscounted
+    lengths: Indices  # (episodes,)
+    terminated: Flags  # (episodes,)
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """`step(states, actions, rng)` gives a batch's rewards, next states, and whether each episode has ended.
+
+    States lie between `low` and `high`. `start(n, rng)` draws first states, uniformly if it is left out. A
+    decision holds its action for `hold` steps, `gamma` discounts one decision, and an episode is cut off
+    after `time_limit` steps.
+    """
+
+    step: Step
+    low: Sequence[float]
+    high: Sequence[float]
+    actions: int
+    gamma: float
+    start: Start | None = None
+    hold: int = field(default=1, kw_only=True)
+    time_limit: int = field(default=200, kw_only=True)
+    state_names: Sequence[str] = field(default=(), kw_only=True)
+    action_names: Sequence[str] = field(default=(), kw_only=True)
+
+    def __post_init__(self) -> None:
+        for name in ("actions", "hold", "time_limit"):
+            check_integer(name, getattr(self, name), 1)
+        check_real("gamma", self.gamma, 0, 1, ends="()")
+        low, high = (np.array(end, dtype=float, ndmin=1) for end in (self.low, self.high))
+        if (
+            low.shape != high.shape
+            or low.ndim != 1
+            or not (np.isfinite([low, high]).all() and (low < high).all())
+        ):
+            raise Refusal(
+                f"low and high must be equally long, finite, and have low below high; got {self.low}, "
+                f"{self.high}"
+            )
+        names = tuple(self.action_names) or tuple(map(str, range(self.actions)))
+        if len(names) != self.actions:
+            raise Refusal(f"action_names must hold {self.actions} names; got {len(names)}")
+        for name, value in {
+            "low": tuple(low.tolist()),
+            "high": tuple(high.tolist()),
+            "action_names": names,
+        }.items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def pendulum(cls, hold: int = 2) -> "System":
+        """Gymnasium's Pendulum-v1, with torques −2, 0 and 2. States are (angle, speed), and 0 is upright."""
+        from .classic_control import pendulum
+
+        return pendulum(check_integer("hold", hold, 1))
+
+    @classmethod
+    def mountain_car(cls, hold: int = 10) -> "System":
+        """Gymnasium's MountainCar-v0. States are (position, speed)."""
+        from .classic_control import mountain_car
+
+        return mountain_car(check_integer("hold", hold, 1))
+
+    @property
+    def step_discount(self) -> float:
+        return float(self.gamma ** (1 / self.hold))
+
+    def from_cube(self, points: Array) -> Array:
+        return np.asarray(self.low + points * np.subtract(self.high, self.low))
+
+    def starts(self, count: int, rng: np.random.Generator) -> Array:
+        if self.start is None:
+            return self.from_cube(rng.random((count, len(self.low))))
+        return _shaped("start's states", self.start(count, rng), (count, len(self.low)))
+
+    def advance(
+        self, states: Array, actions: Indices, ended: Flags, rng: np.random.Generator
+    ) -> tuple[Array, Array, Flags]:
+        """One step of the episodes that have not ended."""
+        rewards, following, ended, live = np.zeros(len(states)), states.copy(), ended.copy(), ~ended
+        if count := int(live.sum()):
+            answer = self.step(states[live], actions[live], rng)
+            if not isinstance(answer, tuple | list) or len(answer) != 3:
+                raise Refusal("step must return three things: rewards, next_states and terminated")
+            rewards[live] = _shaped("step's rewards", answer[0], (count,))
+            following[live] = _shaped("step's next_states", answer[1], (count, len(self.low)))
+            ended[live] = _shaped("step's terminated", answer[2], (count,)) != 0
+        return rewards, following, ended
+
+    def decide(self, states: Array, actions: Indices, rng: np.random.Generator) -> tuple[Array, Array, Flags]:
+        """Hold the actions for one decision, whose reward is the discounted sum of its steps'."""
+        total, ended = np.zeros(len(states)), np.zeros(len(states), dtype=bool)
+        for held in range(self.hold):
+            rewards, states, ended = self.advance(states, actions, ended, rng)
+            total += self.step_discount**held * rewards
+        return total, states, ended
+
+    def sample(self, count: int, *, uniform_share: float = 1.0, seed: int = 0) -> Transitions:
+        """Decisions with random actions: this share from uniform states, and the rest along episodes from the
+        start."""
+        rng = np.random.default_rng([check_integer("seed", seed, 0), 0])
+        uniform = round(check_integer("count", count, 1) * check_real("uniform_share", uniform_share, 0, 1))
+        states, actions = (
+            self.from_cube(rng.random((uniform, len(self.low)))),
+            rng.integers(self.actions, size=uniform),
+        )
+        batches = [(states, actions, *self.decide(states, actions, rng))]
+        ages = np.zeros(PLAYERS, dtype=int)
+        states = np.empty((PLAYERS, len(self.low)))
+        for _ in range(uniform, count, PLAYERS):
+            if fresh := int((ages == 0).sum()):
+                states[ages == 0] = self.starts(fresh, rng)
+            actions = rng.integers(self.actions, size=PLAYERS)
+            rewards, following, ended = self.decide(states, actions, rng)
+            batches.append((states, actions, rewards, following, ended))
+            states, ages = (
+                following.copy(),
+                np.where(ended | (ages + self.hold >= self.time_limit), 0, ages + self.hold),
+            )
+        columns = [np.concatenate(column)[:count] for column in zip(*batches, strict=True)]
+        return Transitions(*columns, state_names=self.state_names, action_names=self.action_names)
+
+    def play(self, q: QFunction | None, starts: Array, rng: np.random.Generator) -> Episodes:
+        """Follow q's greedy policy from each start, or act at random without one."""
+        count = len(starts)
+        states, ended = [starts], np.zeros(count, dtype=bool)
+        actions: list[Indices] = []
+        returns, lengths, chosen = (
+            np.zeros(count),
+            np.zeros(count, dtype=np.intp),
+            np.zeros(count, dtype=np.intp),
+        )
+        while len(actions) < self.time_limit and not ended.all():
+            if len(actions) % self.hold == 0:
+                values = rng.random((count, self.actions)) if q is None else q(states[-1])
+                chosen = _shaped("q's values", values, (count, self.actions)).argmax(axis=1)
+            lengths += ~ended
+            rewards, following, ended = self.advance(states[-1], chosen, ended, rng)
+            returns += rewards
+            states.append(following)
+            actions.append(chosen)
+        return Episodes(np.array(states), np.array(actions), returns, lengths, ended)
+
+    def episodes(self, q: QFunction | None, *, episodes: int = 30, seed: int = 0) -> Episodes:
+        """A seed gives every policy the same starts."""
+        rng = np.random.default_rng([check_integer("seed", seed, 0), 1])
+        return self.play(q, self.starts(check_integer("episodes", episodes, 1), rng), rng)
+
+    def returns(self, q: QFunction | None, *, episodes: int = 30, seed: int = 0) -> Array:
+        """The undiscounted return of q's greedy policy, or of a random one for None. Shape: (episodes,)."""
+        return self.episodes(q, episodes=episodes, seed=seed).returns
+
+
+def _shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """One number may stand for a whole batch's rewards or ends, and a list for a single column."""
+    array = np.asarray(values, dtype=np.float64)
+    if array.ndim == 0 and len(shape) == 1:
+        array = np.full(shape, array)
+    elif array.shape in (shape[:1], (shape[0], 1)) and array.size == np.prod(shape):
+        array = array.reshape(shape)
+    if array.shape != shape or not np.isfinite(array).all():
+        found = f"shape {array.shape}" if array.shape != shape else "one that is not"
+        raise Refusal(f"{name} must be finite numbers of shape {shape}; got {found}")
+    return array

@@ -1,0 +1,55 @@
+"""Between a user's units and the unit cube, in which networks are trained."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .states import Array
+from .transitions import Transitions
+
+
+@dataclass(frozen=True)
+class Units:
+    """The box of states that becomes the cube, the reward that becomes 1, and what the columns are called."""
+
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    reward: float
+    state_names: tuple[str, ...]
+    action_names: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not len(self.low) == len(self.high) == len(self.state_names):
+            raise ValueError("low, high and state_names must be equally long")
+        if not (
+            np.isfinite([*self.low, *self.high, self.reward]).all()
+            and np.less_equal(self.low, self.high).all()
+            and self.reward > 0
+        ):
+            raise ValueError("low, high and reward must be finite, with low ≤ high and reward above 0")
+
+    @classmethod
+    def of(cls, data: Transitions) -> "Units":
+        """Nothing follows an episode's end, so whatever stands for its next state is left out."""
+        seen = np.vstack([data.states, data.next_states[~data.terminated]])
+        low, high = tuple(seen.min(axis=0).tolist()), tuple(seen.max(axis=0).tolist())
+        return cls(low, high, float(np.abs(data.rewards).max()) or 1.0, data.state_names, data.action_names)
+
+    def to_cube(self, states: ArrayLike) -> Array:
+        """A state outside the box counts as the nearest one inside it."""
+        points, spans = np.asarray(states, dtype=np.float64), np.subtract(self.high, self.low)
+        if points.ndim != 2 or points.shape[1] != len(spans):
+            raise ValueError(f"states must have shape (n, {len(spans)}); got {points.shape}")
+        return np.asarray(np.clip((points - self.low) / np.where(spans > 0, spans, np.inf), 0.0, 1.0))
+
+    def scaled(self, data: Transitions) -> Transitions:
+        states, next_states = self.to_cube(data.states), self.to_cube(data.next_states)
+        return Transitions(
+            states,
+            data.actions,
+            data.rewards / self.reward,
+            next_states,
+            data.terminated,
+            action_names=data.action_names,
+        )

@@ -1,0 +1,39 @@
+"""The fitted method: fitted Q-iteration on the residual network.
+
+The paper's objective moves f at s and at s′ together. Here the value at s′ is frozen while f is fitted to it,
+which is the idea in DQN's target network.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .descent import descend
+from .objective import Objective, OptimiserEvent, Snapshot
+from .plan import FITTED_ROUNDS, FITTED_STAGE, Shape
+from .read_out import read_out_rounds
+from .settings import TrainSettings
+from .shared_net import SharedNet
+
+
+def fitted(
+    objective: Objective, settings: TrainSettings, rng: np.random.Generator
+) -> Iterator[OptimiserEvent]:
+    shape = Shape(objective.actions, objective.x.shape[1], settings.width, len(objective.x))
+    net = SharedNet.zero(shape.actions, shape.inputs, shape.width, rng)
+    yield Snapshot("start", 0, net, objective.score(net))
+
+    first_sweeps = yield from read_out_rounds(net, objective)
+    for step, net in enumerate(first_sweeps, 1):
+        yield Snapshot("fit the read-out", step, net, objective.score(net))
+
+    damping = FITTED_STAGE.damping
+    for done in range(1, FITTED_ROUNDS + 1):
+        yield done / (FITTED_ROUNDS + 1)
+        frozen = objective.frozen(net)
+        score = frozen.score(net)
+        for _step in range(FITTED_STAGE.steps):
+            if better := (yield from descend(net, score, frozen, shape, FITTED_STAGE, damping)):
+                net, score, damping = better
+        *_, net = yield from read_out_rounds(net, objective)
+        yield Snapshot(FITTED_STAGE.name, len(first_sweeps) + done, net, objective.score(net))

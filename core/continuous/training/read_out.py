@@ -1,0 +1,84 @@
+"""Fitted Q-iteration on the read-out alone: ridge regressions on targets that are frozen for each sweep."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from .objective import Objective
+from .plan import FITTED_RIDGES, read_out_sweeps
+from .shared_net import SharedNet
+
+SHOWN_SWEEPS = (1, 2, 4, 8, 16, 32)
+
+
+def spectrum(features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """One eigendecomposition, of ΦᵀΦ or of ΦΦᵀ if smaller, serves every ridge and every target.
+
+    The ridge fit to y is (y·onto)/(n(squares + ridge))·back. Returns squares, onto and back.
+    """
+    count = max(len(features), 1)
+    if len(features) < features.shape[1]:
+        squares, left = torch.linalg.eigh(features @ features.T / count)
+        return squares.clamp(min=0), left, left.T @ features
+    squares, right = torch.linalg.eigh(features.T @ features / count)
+    return squares.clamp(min=0), features @ right, right.T
+
+
+class _Regression:
+    """One action's, on centred features and targets, so that the ridge spares the values' level."""
+
+    def __init__(self, features: Tensor, bias: int) -> None:
+        self.count, self.bias = max(len(features), 1), bias
+        self.centre = features.sum(dim=0) / self.count
+        self.squares, self.onto, self.back = spectrum(features - self.centre)
+        self.ridge = FITTED_RIDGES[0]
+
+    def choose_ridge(self, targets: Tensor) -> None:
+        """The one that best predicts each transition when that is held out, which has a closed form."""
+        lengths = self.onto.square().sum(dim=0).clamp(min=1e-300)
+        centred = targets - targets.sum() / self.count
+        kept = self.squares / (self.squares + targets.new_tensor(FITTED_RIDGES)[:, None]) / lengths
+        misses = centred - (kept * (centred @ self.onto)) @ self.onto.T
+        leverages = kept @ self.onto.square().T + 1 / self.count
+        errors = (misses / (1 - leverages).clamp(min=1e-9)).square().sum(dim=1)
+        self.ridge = FITTED_RIDGES[int(errors.argmin())]
+
+    def fit(self, targets: Tensor) -> Tensor:
+        mean = targets.sum() / self.count
+        weights: Tensor = (
+            (targets - mean) @ self.onto / (self.count * (self.squares + self.ridge))
+        ) @ self.back
+        weights[self.bias] += mean - weights @ self.centre
+        return weights
+
+
+def read_out_rounds(net: SharedNet, objective: Objective) -> Generator[None, None, list[SharedNet]]:
+    """Returns the network after some of the sweeps, ending with the last."""
+    order = objective.taken.argsort(stable=True)
+    counts = objective.taken.bincount(minlength=objective.actions).tolist()
+    rewards, discounts = objective.rewards[order], objective.discounts[order]
+    following = net.features(objective.next_x[order])
+    regressions = []
+    for x in torch.split(objective.x[order], counts):
+        regressions.append(_Regression(net.features(x), bias=x.shape[1] - 1))
+        yield
+
+    # No return lies outside this range, so a sweep that would diverge stays finite.
+    low, high = (
+        float(end) / (1 - objective.gamma) for end in (rewards.min().clamp(max=0), rewards.max().clamp(min=0))
+    )
+    weights, kept, sweeps = net.private, [], read_out_sweeps(objective.gamma)
+    for sweep in range(1, sweeps + 1):
+        later = (weights @ following.T).amax(dim=0).clamp(low, high)
+        pairs = list(zip(regressions, torch.split(rewards + discounts * later, counts), strict=True))
+        if sweep <= 2:
+            for regression, targets in pairs:
+                regression.choose_ridge(targets)
+        weights = torch.stack([regression.fit(targets) for regression, targets in pairs])
+        if sweep in SHOWN_SWEEPS or sweep == sweeps:
+            kept.append(replace(net, private=weights))
+        if sweep % 4 == 0:
+            yield
+    return kept

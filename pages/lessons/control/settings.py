@@ -1,0 +1,101 @@
+"""The settings of the control page."""
+
+from typing import Any
+
+from pages.kit.player import END
+from pages.kit.settings import Choice, Name, Number, Setting, Values, doublings
+from core.continuous.training import TrainSettings
+
+SYSTEM = Choice(
+    "control_system", "System", "pendulum", {"pendulum": "Pendulum", "mountain_car": "Car", "log": "Your log"}
+)
+METHOD = Choice(
+    "control_method",
+    "Method",
+    "fitted",
+    {
+        "fitted": "Fitted (as in DQN)",
+        "fast": "Residual (the paper's)",
+        "adam": "Residual, by Adam",
+        "adam_target": "Adam with a target network",
+    },
+    help="The paper lowers the Bellman residual through both of its ends. Fitted Q-iteration freezes the "
+    "next state's value while it fits, which is the idea in DQN's target network.",
+)
+WIDTH = Number(
+    "control_width", "Width m", 32, (4, 8, 16, 24, 32, 48, 64, 96, 128), help="Neurons in each block."
+)
+SAMPLES = Number(
+    "control_samples",
+    "Samples n",
+    4096,
+    doublings(128, 32_768),
+    help="Transitions from uniform states, with random actions.",
+)
+HOLDS = {
+    name: Number(
+        f"control_{name}_hold",
+        "Step size Δt",
+        default,
+        stops,
+        show=lambda steps: f"{steps} step{'s' * (steps > 1)}",
+        help="How many of the simulator's steps an action is held for. The horizon stays the same.",
+    )
+    for name, default, stops in (
+        ("pendulum", 2, (1, 2, 3, 5, 8, 14)),
+        ("mountain_car", 10, (1, 2, 3, 5, 10, 20, 40)),
+    )
+}
+SEED = Number("control_seed", "Seed", 0, range(2**32))
+
+LOG = Name("control_log", "Log", "")
+"""Its name in the store."""
+GAMMA = Number(
+    "control_gamma",
+    "Discount γ",
+    0.95,
+    (0.1, 0.5, 0.8, 0.9, 0.94, 0.95, 0.97, 0.98, 0.99, 0.995),
+    help="What a reward one row later is worth now.",
+)
+MAX_COORDINATES = 64
+ACROSS = Number("control_across", "Across", 1, range(1, MAX_COORDINATES + 1), reset_by=(LOG,))
+UP = Number("control_up", "Up", 2, ACROSS.stops, reset_by=(LOG,))
+
+TRAINING: tuple[Setting[Any], ...] = (SYSTEM, METHOD, WIDTH, SAMPLES, *HOLDS.values(), SEED, LOG, GAMMA)
+STEP = Number(
+    "control_step",
+    "Scrub through the training",
+    END,
+    range(END, 100_001),
+    show=lambda step: "the last step" if step == END else f"training step {step:,}",
+    reset_by=TRAINING,
+)
+USUAL_START = -1.0
+START_X, START_Y = (
+    Number(f"control_start_{axis}", f"Start, {way}", USUAL_START, (USUAL_START, 1.0), reset_by=(SYSTEM,))
+    for axis, way in (("x", "across"), ("y", "up"))
+)
+"""Shares of the way across and up the state plane."""
+
+SETTINGS = (*TRAINING, STEP, START_X, START_Y, ACROSS, UP)
+
+
+def hold(values: Values) -> int:
+    return values[HOLDS[values[SYSTEM]]]
+
+
+def train_settings(values: Values) -> TrainSettings:
+    return TrainSettings(
+        width=values[WIDTH], samples=values[SAMPLES], method=values[METHOD], seed=values[SEED]
+    )
+
+
+def idle(values: Values) -> set[Setting[Any]]:
+    """The settings that play no part in the picture."""
+    holds = {setting for name, setting in HOLDS.items() if name != values[SYSTEM]}
+    return {
+        START_X,
+        START_Y,
+        *holds,
+        *((SAMPLES, ACROSS, UP) if values[SYSTEM] == "log" else (LOG, GAMMA, ACROSS, UP)),
+    }

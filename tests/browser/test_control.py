@@ -1,0 +1,52 @@
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import serve, settle
+from core import continuous as ct
+
+
+def test_both_systems_are_solved_from_a_cold_link_and_play_without_the_server(page):
+    sent, takeaway = [], page.locator(".st-key-takeaway")
+    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    with serve() as server:
+        page.goto(f"{server.url}/control")
+        expect(takeaway).to_contain_text("It works. The pendulum ends upright in 30 of 30")
+        settle(page)
+        box = takeaway.bounding_box()
+        assert box["y"] + box["height"] <= 720
+
+        sent.clear()
+        chart = page.locator(".st-key-motion")
+        tick = chart.locator("input[type=range]")
+        before = tick.input_value()
+        expect(tick).not_to_have_value(before)
+        chart.locator("input[type=checkbox]").uncheck()
+        rod, heights = chart.locator(".mark-rule.role-mark line").first, []
+        for step in ("0", "199"):
+            tick.fill(step)
+            page.wait_for_timeout(300)
+            heights.append(float(rod.get_attribute("y2")))
+        assert heights[0] > 50 and heights[1] < -50
+        assert sent == []
+
+        plane = chart.locator(".mark-rect.role-mark").first.bounding_box()
+        page.mouse.click(plane["x"] + 0.5 * plane["width"], plane["y"] + 0.26 * plane["height"])
+        page.wait_for_url(re.compile("control_start_x=0.5&control_start_y=0.74"))
+
+        page.get_by_text("Car", exact=True).click()
+        expect(takeaway).to_contain_text("It works. The car gets out in 30 of 30")
+
+
+def test_a_log_past_a_megabyte_uploads_and_its_network_downloads_in_its_units(page, server):
+    rows = "".join(
+        f"{100 + step % 50},{'ab'[step % 2]},{step % 2},{100 + step % 50}{' ' * 60}\n"
+        for step in range(20_000)
+    )
+    page.goto(f"{server.url}/control?control_system=log&control_width=4&control_gamma=0.5")
+    file = {"name": "log.csv", "mimeType": "text/csv", "buffer": f"x,action,reward,next_x\n{rows}".encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the network").click()
+    q = ct.load_network(download.value.path())
+    assert (q.units.action_names, q([[120]]).round(2).tolist()) == (("a", "b"), [[1, 2]])
