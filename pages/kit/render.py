@@ -32,7 +32,7 @@ def _captioned(svg: str, caption: str) -> str:
 
 def main() -> None:
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)  # Pages go first, but a busy server must not starve it.
     import vl_convert
 
     request = json.load(sys.stdin.buffer)

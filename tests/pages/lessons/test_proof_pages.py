@@ -120,7 +120,7 @@ def test_the_sweeps_that_change_the_rewards_have_a_slope(sweep):
 
 @pytest.mark.slow
 def test_trained_networks_are_a_line_of_their_own_without_a_theoretical_slope():
-    app = visit(f"rates?{norms(2)}&samples=64&sweep_trained=1&sweep_seeds=1")
+    app = visit("rates?norms=8,10&sweep=samples&width=8&sweep_trained=1&sweep_seeds=1")
     guides = charts(app)[0][1]["guides"]
     assert guides.loc[guides["line"].str.startswith("trained"), "kind"].unique().tolist() == ["fitted slope"]
     assert "Trained networks" in takeaway(app)
