@@ -26,14 +26,9 @@ with shell.start("home") as values:
         r"An agent that knows Q\*, the long-run worth of each action, acts perfectly. Set a problem in the "
         r"sidebar, watch a residual network learn its Q\*, and see what theory can and cannot promise."
     )
-    pictures = dict(
-        zip(
-            ("rewards", "Q*"),
-            (column.empty() for column in st.container(key="pictures").columns(2)),
-            strict=True,
-        )
-    )
+    pictures = dict(zip(("rewards", "Q*"), st.container(key="pictures").columns(2), strict=True))
     if "altair" not in sys.modules:  # The browser can load its own chart library while the server loads ours.
+        pictures["Q*"] = pictures["Q*"].empty()
         pictures["Q*"].vega_lite_chart(spec={"mark": "point"}, height=275)
     route("The proof, step by step", MENU[PROOF])
     route(

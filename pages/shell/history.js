@@ -11,8 +11,13 @@ if (!window.bellmanLabHistory) {
     replace(state, title, address);
     latest = location.href;
   };
+  // After Back, a run that was still on its way names the page that was left. Only input opens a new entry.
+  let wentBack = false;
+  window.addEventListener("popstate", (event) => (wentBack = event.isTrusted));
+  for (const input of ["click", "keydown"]) window.addEventListener(input, () => (wentBack = false), true);
   history.pushState = (state, title, address) => {
-    (isHere(address) || [address, location.href].every(inLecture) ? replace : push)(state, title, address);
+    const stays = wentBack || isHere(address) || [address, location.href].every(inLecture);
+    (stays ? replace : push)(state, title, address);
     latest = location.href;
   };
 

@@ -22,17 +22,20 @@ def test_both_systems_are_solved_from_a_cold_link_and_play_without_the_server(pa
         before = tick.input_value()
         expect(tick).not_to_have_value(before)
         chart.locator("input[type=checkbox]").uncheck()
-        rod, heights = chart.locator(".mark-rule.role-mark line").first, []
-        for step in ("0", "199"):
+        rod = chart.locator(".mark-rule.role-mark line").first
+        for step, below_or_above in (("0", r"^[5-9]\d|^1\d\d"), ("199", r"^-[5-9]\d|^-1\d\d")):
             tick.fill(step)
-            page.wait_for_timeout(300)
-            heights.append(float(rod.get_attribute("y2")))
-        assert heights[0] > 50 and heights[1] < -50
+            expect(rod).to_have_attribute("y2", re.compile(below_or_above))
         assert sent == []
 
         plane = chart.locator(".mark-rect.role-mark").first.bounding_box()
+        trace = chart.locator(".mark-line.role-mark path").first
+        usual = trace.get_attribute("d")
         page.mouse.click(plane["x"] + 0.5 * plane["width"], plane["y"] + 0.26 * plane["height"])
         page.wait_for_url(re.compile("control_start_x=0.5&control_start_y=0.74"))
+        expect(chart.locator("input[type=checkbox]")).to_be_checked(timeout=20_000)
+        expect(trace).not_to_have_attribute("d", usual, timeout=20_000)
+        expect(tick).not_to_have_value("199")
 
         page.get_by_text("Car", exact=True).click()
         expect(takeaway).to_contain_text("It works. The car gets out in 30 of 30")

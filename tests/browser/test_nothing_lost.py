@@ -22,6 +22,9 @@ def test_back_leaves_the_page_at_once_and_keeps_the_settings(page, server):
     expect(page.locator("h1")).to_have_text("Bellman Lab")
     page.wait_for_url(re.compile(r"/\?.*&width=64&"))
     settle(page)
+    here = page.url
+    for late in (f"{server.url}/rewards", here):  # What a run that Back overtook makes Streamlit do.
+        page.evaluate("address => history.pushState({}, '', address)", late)
 
     other = page.context.new_page()
     other.goto(menu_link(page, "bellman_rank").evaluate("link => link.href"))
@@ -53,3 +56,13 @@ def test_a_large_table_outlives_back_and_a_restart_and_its_editor_stays_in_view(
     with serve() as restarted:
         page.goto(f"{restarted.url}/rewards?{link.partition('?')[2]}")
         expect(takeaway).to_contain_text("starboard has Barron norm")
+
+
+def test_homes_pictures_stay_in_view_while_a_slider_moves(page, server):
+    page.goto(server.url)
+    settle(page)
+    lines, charts = page.locator(".st-key-pictures .mark-line path"), page.get_by_test_id("stVegaLiteChart")
+    before, drawn = lines.last.get_attribute("d"), charts.element_handles()
+    page.get_by_test_id("stSidebar").get_by_role("slider", name="Step size").press("End")
+    expect(lines.last).not_to_have_attribute("d", before)
+    assert [chart.evaluate("chart => chart.isConnected") for chart in drawn] == [True, True]

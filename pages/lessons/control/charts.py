@@ -143,14 +143,15 @@ def motion_chart(names: tuple[str, ...], across: Side, up: Side, *, car: bool, s
     chart = alt.layer(*_regions(names, axes), *_trace(axes, INK), here, *_world(names, car), spots)
     timer = {
         "events": {"type": "timer", "throttle": MILLISECONDS},
-        "update": f"playing && length(data('episode')) ? (tick + 1) % {rounds} : tick",
+        "update": f"playing && length(data('episode')) ? (toNumber(tick) + 1) % {rounds} : tick",
     }
-    # Vega-Lite hands `on` and `update` to Vega as they are. A new episode starts from its first step.
+    # Vega-Lite hands `on` to Vega as it is. A click plays its episode from the first step.
+    rewind, play = ({"events": "click", "update": update} for update in ("0", "true"))
     slider = {"input": "range", "min": 0, "max": steps, "step": 1, "name": "Episode step "}
     spec = chart.to_dict(validate=False)
     spec["params"] += [
-        {"name": "playing", "value": True, "bind": {"input": "checkbox", "name": "Play "}},
-        {"name": "tick", "bind": slider, "on": [timer], "update": "0 * length(data('episode'))"},
+        {"name": "playing", "value": True, "bind": {"input": "checkbox", "name": "Play "}, "on": [play]},
+        {"name": "tick", "value": 0, "bind": slider, "on": [timer, rewind]},
     ]
     return spec
 
