@@ -30,8 +30,9 @@ def wire(name: str, value: T, store: Callable[[T], None]) -> dict[str, Any]:
 
     @errors.shown()
     def changed() -> None:
-        # Streamlit may call this for a widget whose state a page switch has already dropped.
-        if key in st.session_state:
+        # Streamlit may call this for a widget whose state a page switch has already dropped, and for a
+        # replaced one that a late message from the browser still names, unmoved.
+        if key in st.session_state and (shown[name][0] == version or st.session_state[key] != value):
             shown[name] = version, st.session_state[key]
             store(st.session_state[key])
 
@@ -56,7 +57,7 @@ def wire_chart(
 
     @errors.shown()
     def selected() -> None:
-        if key in st.session_state:
+        if key in st.session_state and charts[name][0] == version:
             charts[name] = version, first, (now[0], store(st.session_state[key]["selection"]))
 
     return first, {"key": key, "on_select": selected}

@@ -14,8 +14,14 @@ WATCH = """selectors => {
 }"""
 
 
+KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); window.socket = this; }
+}"""
+
+
 def test_every_selector_matches_something(page, server):
     matched = set()
+    page.add_init_script(KEEP_SOCKET)
     for link in ("rewards?scenario=table", "rates?seed=5&present=1&lecture=paper&lecture_step=9"):
         page.goto(f"{server.url}/{link}")
         page.evaluate(WATCH, internals.SELECTORS)
@@ -26,6 +32,11 @@ def test_every_selector_matches_something(page, server):
             page.get_by_test_id("stSidebar").hover()
             page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
             page.get_by_test_id("stExpandSidebarButton").wait_for()
+        else:
+            # A quick run shows no status, but a lost connection always does.
+            page.context.set_offline(True)
+            page.evaluate("window.socket.close()")
+            page.locator(internals.SELECTORS["status_widget"]).wait_for(state="attached")
         matched |= set(page.evaluate("[...window.matched]"))
     assert internals.SELECTORS.keys() - matched == set()
 

@@ -43,6 +43,24 @@ def test_each_of_the_four_controls_retrains_the_network_onto_q_star(server, page
     assert box["y"] + box["height"] <= 720
 
 
+SLOW_UPLINK = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    setTimeout(() => send.call(this, copy), 600);
+}"""
+
+
+def test_replay_reaches_its_end_on_bad_wifi(server, page):
+    """A late message still names the scrubber as it stood, which is not a drag back to there."""
+    page.goto(f"{server.url}/training?width=16")
+    settle(page)
+    ending = takeaway(page).inner_text()
+    page.evaluate(f"() => {{ {SLOW_UPLINK} }}")
+    page.get_by_role("button", name="Replay").click()
+    expect(takeaway(page)).to_contain_text("Step ")
+    expect(takeaway(page)).to_have_text(ending)
+
+
 def test_a_run_can_be_scrubbed_replayed_and_downloaded(server, page):
     page.goto(f"{server.url}/training?width=16&present=1")
     settle(page)
