@@ -32,7 +32,7 @@ with shell.start("home") as values:
         pictures["Q*"].vega_lite_chart(spec={"mark": "point"}, height=275)
     route("The proof, step by step", MENU[PROOF])
     route(
-        "Beyond the proof: real systems, and an agent that gathers its own samples",
+        "Beyond the proof: other worlds, and an agent that gathers its own samples",
         MENU[BEYOND] + MENU[EXPLORATION],
     )
     st.caption(

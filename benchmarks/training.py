@@ -19,8 +19,8 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from core import continuous as ct
+from core.continuous.problems.sampling import sample_transitions
 from core.continuous.problems.states import Array, QFunction, with_bias
-from core.continuous.problems.transitions import sample_transitions
 from core.continuous.solutions.losses import empirical_loss
 
 TIME_FACTOR = 5

@@ -45,6 +45,8 @@ with shell.start("rates") as values:
         waves = " Your rewards fix this setting, so this sweep uses waves in their place."
         st.caption(words.caption(ended) + waves * needs_waves(shared.problem(values), axis))
     st.markdown(f"**In theory.** {words.THEORY[axis]} {words.observed(ended) if ended else ''}")
+    if axis == "state_dim":
+        layout.onward("pages/coverage.py", "Do the values escape the curse too?", coverage_view="dimension")
     leaves, seeds = st.columns(2, gap="medium")
     if axis not in ("width", "learning_rate"):
         with leaves:

@@ -23,6 +23,8 @@ with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
 
     ended = jobs.watch("training", training_task(values), screen.draw)
     st.caption(view.caption(shared.problem(values)))
+    if shared.problem(values).state_dim > 2:
+        layout.onward("pages/coverage.py", "Why a small loss is not enough here", coverage_view="dimension")
     with layout.details(*tabs.TITLES) as tab:
         if ended.result and not ended.active:
             tabs.draw(tab, run_until(ended.result, values[TRAINING_STEP]))

@@ -168,3 +168,8 @@ def panel(
 def button(label: str, action: Callable[[], None], **options: Any) -> None:
     """A button whose action runs before the page is drawn again."""
     st.button(label, on_click=errors.shown()(action), **options)
+
+
+def new_seed(setting: Number[int]) -> None:
+    following = (session.values()[setting] + 1) % len(setting.stops)
+    button("New seed", partial(session.put, setting, following), key="new seed")

@@ -67,6 +67,7 @@ class _Visitor:
     identity: uuid.UUID = field(default_factory=uuid.uuid4)
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
     stopped: dict[str, Progress[Any]] = field(default_factory=dict)
+    asked: dict[str, Task[Any]] = field(default_factory=dict)
     on_page: set[str] = field(default_factory=set)
 
 
@@ -163,6 +164,15 @@ def watch(kind: str, task: Task[T], draw: Callable[[Progress[T]], None]) -> Prog
 
     live()
     return first
+
+
+def offer(kind: str, task: Task[T], draw: Callable[[Progress[T]], None], label: str) -> None:
+    """Watch a long task once its button has been pressed, or at once if its result is known."""
+    asked = _visitor().asked
+    if asked.get(kind) == task or QUEUE.finished(task):
+        watch(kind, task, draw)
+    else:
+        controls.button(f"{label} (about {task.cost.seconds:.0f} s)", partial(asked.update, {kind: task}))
 
 
 def _stop(progress: Progress[T], then: Callable[[T | None], None]) -> None:

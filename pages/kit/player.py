@@ -3,17 +3,30 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from pages.kit import controls, session
-from pages.kit.settings import Number
+from pages.kit.settings import Number, Setting
 
 SECONDS_A_STOP = 0.4
 END = -1
 """As a position: the last stop, however long the run."""
 PLAYING = "player's settings"
 """The settings that playing last left. Any other change, such as a drag or a clicker's step, pauses it."""
+
+
+def training_step(key: str, label: str, reset_by: tuple[Setting[Any], ...]) -> Number[int]:
+    """The step of a training run that a page shows."""
+    return Number(
+        key,
+        label,
+        END,
+        range(END, 100_001),
+        show=lambda step: "the last step" if step == END else f"step {step:,}",
+        reset_by=reset_by,
+    )
 
 
 def every(seconds: float, action: Callable[[], None]) -> None:

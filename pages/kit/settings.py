@@ -87,7 +87,8 @@ class Numbers(Setting[tuple[float, ...]]):
     def read(self, text: str) -> tuple[tuple[float, ...], str | None]:
         parts = text.split(",", self.counts[-1])
         if len(parts) not in self.counts:
-            return self.default, f"must hold {self.counts[0]} to {self.counts[-1]} numbers, with commas"
+            wanted = " to ".join(map(str, sorted({self.counts[0], self.counts[-1]})))
+            return self.default, f"must hold {wanted} numbers, with commas"
         fallbacks = self.resized((), len(parts))
         read = [_read_number(part, self.low, self.high, f) for part, f in zip(parts, fallbacks, strict=True)]
         fault = f"must hold numbers from {self.low:g} to {self.high:g}"

@@ -1,4 +1,4 @@
-"""Show an exploration page's scene: its figures side by side and its takeaway, as the run advances."""
+"""Show a page's scene: its figures side by side and its takeaway, as the run advances."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -33,7 +33,9 @@ def show(scene: Scene) -> None:
     layout.takeaway(scene.takeaway)
 
 
-def show_run(kind: str, task: Task[Any], compose: Callable[[Any], Scene]) -> jobs.Progress[Any]:
+def show_run(
+    kind: str, task: Task[Any], compose: Callable[[Any], Scene], *, doing: str = "Playing episodes"
+) -> jobs.Progress[Any]:
     """Follow the task, and show the scene that `compose` makes of its result so far."""
 
     def draw(progress: jobs.Progress[Any]) -> None:
@@ -41,6 +43,6 @@ def show_run(kind: str, task: Task[Any], compose: Callable[[Any], Scene]) -> job
         with st.container(gap="xsmall"):
             if scene:
                 show(scene)
-        jobs.status(progress, scene.progress if scene else 0, "Playing episodes")
+        jobs.status(progress, scene.progress if scene else 0, doing)
 
     return jobs.watch(kind, task, draw)

@@ -10,6 +10,7 @@ from pages.kit.lesson import Lesson
 from pages.kit.session import PRESENT
 from pages.kit.settings import Values
 from pages.shell import links
+from pages.shell.catalog import BY_KEY
 from pages.teaching import clicker
 from pages.teaching.settings import PLACE, TEACHING
 
@@ -30,7 +31,9 @@ def _read(page: Lesson, query: dict[str, str]) -> tuple[Values, tuple[str, ...]]
     if page.name == store.page:
         return store.values, store.faults
     if store.page and (store.unsaved or not query or layout.VIA_MENU in query):
-        return store.values, ()
+        own = {key: query[key] for key in query.get(layout.VIA_MENU, "").split(",") if key in query}
+        asked = links.decode(own)[0]
+        return store.values.taking([BY_KEY[key] for key in own if key in BY_KEY], asked), ()
     values, faults = links.decode(query)
     return values, tuple(faults)
 

@@ -43,8 +43,8 @@ def test_only_pages_lie_directly_in_the_folder():
 
 
 def test_added_pages_work_and_sixteen_fit_on_one_line_of_the_menu(copy, page):
-    for count, group in enumerate(["BEYOND", "BEYOND", "EXPLORATION"]):
-        add_page(copy, f"added{count}", group)
+    for count in range(max(1, 16 - len(PAGES))):
+        add_page(copy, f"added{count}", "BEYOND")
     with serve(cwd=copy) as server:
         for link in ("added0?added0_steps=20", "bellman_rank", "effective_solution?present=1"):
             page.goto(f"{server.url}/{link}")

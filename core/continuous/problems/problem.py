@@ -22,7 +22,8 @@ class Problem:
     """One action for each of `norms`, which are the Barron norms of their rewards.
 
     The rewards are waves, unless `source` holds others. Each action steers toward its home, unless a
-    subclass gives other `dynamics`.
+    subclass gives other `dynamics`. `noise` is the σ of a Brownian term σ dW added to the flow, which the
+    paper does not cover.
     """
 
     norms: tuple[float, ...] = (8.0, 10.0, 12.0, 14.0)
@@ -30,6 +31,7 @@ class Problem:
     gamma: float = 0.9
     dt: float = 0.1
     source: Curves | Harbours | None = field(default=None, kw_only=True, repr=False)
+    noise: float = field(default=0.0, kw_only=True)
 
     def __post_init__(self) -> None:
         norms = tuple(self.norms) if isinstance(self.norms, Iterable) else ()
@@ -44,6 +46,7 @@ class Problem:
             "state_dim": check_integer("state_dim", self.state_dim, 1),
             "gamma": check_real("gamma", self.gamma, 0, 1, ends="()"),
             "dt": check_real("dt", self.dt, 0, 1, ends="()"),
+            "noise": check_real("noise", self.noise, 0),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -112,10 +115,15 @@ class Problem:
         """The one thing to override for another flow."""
         return Homing(self.homes)
 
+    def overrides(self, *names: str) -> bool:
+        return any(getattr(type(self), name) is not getattr(Problem, name) for name in names)
+
     @property
     def known_dynamics(self) -> Flow:
         """`dynamics`, for a result that rests on what it says of itself and not only on its steps."""
-        if any(getattr(type(self), name) is not getattr(Problem, name) for name in ("flow", "next_states")):
+        if self.noise:
+            raise Refusal(f"This result is proved only without noise; got noise={self.noise:g}. Use noise=0.")
+        if self.overrides("flow", "next_states"):
             raise Refusal(
                 f"{type(self).__name__} moves the state in its own way, and this result needs to know that "
                 "flow's speed, stretch and symmetry. Override dynamics, not flow or next_states."
@@ -140,7 +148,7 @@ class Problem:
         return self.dynamics(as_states(states, self.state_dim), time)
 
     def next_states(self, states: ArrayLike) -> Array:
-        """Shape: (n, actions, state_dim)."""
+        """Before any noise. Shape: (n, actions, state_dim)."""
         return self.flow(states, self.dt)
 
 

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...checks import Refusal
-from ...cost import Cost
-from .problem import Problem
 from .states import Array, Indices
 
 if TYPE_CHECKING:
@@ -100,23 +98,3 @@ class Transitions:
             state_names=self.state_names,
             action_names=self.action_names,
         )
-
-
-def sample_transitions(problem: Problem, count: int, rng: np.random.Generator) -> Transitions:
-    """Draw (s, a) i.i.d. and uniformly."""
-    states = rng.random((count, problem.state_dim))
-    actions = rng.integers(problem.actions, size=count)
-    taken = np.arange(count), actions
-    return Transitions(
-        states,
-        actions,
-        problem.rewards(states)[taken],
-        problem.next_states(states)[taken],
-        action_names=problem.names,
-    )
-
-
-def sample_cost(problem: Problem, count: int) -> Cost:
-    """Drawing briefly holds every action's next state."""
-    cells = count * problem.actions * problem.state_dim
-    return Cost(0.01 + 2e-6 * count + 2e-8 * cells, 5 + 1e-3 * count + 1.6e-5 * cells, "the samples")

@@ -15,8 +15,8 @@ import numpy as np
 from ...checks import check_integer, check_real
 from ...cost import Cost
 from ..problems.problem import Problem
+from ..problems.sampling import sample_transitions
 from ..problems.states import Array, cell_centres
-from ..problems.transitions import sample_transitions
 from ..solutions.losses import sample_residuals
 
 if TYPE_CHECKING:

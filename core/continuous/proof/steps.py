@@ -6,8 +6,8 @@ import numpy as np
 
 from ..networks.bracket import root
 from ..problems.problem import Problem
+from ..problems.sampling import sample_transitions
 from ..problems.states import quadrature
-from ..problems.transitions import sample_transitions
 from ..solutions.effective import effective_solution
 from ..solutions.losses import NEGLIGIBLE_LOSS, effective_loss, empirical_loss, optimal_loss, regulariser
 from ..training import Run

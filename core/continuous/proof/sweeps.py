@@ -11,7 +11,8 @@ from ...checks import check_choice, check_integer
 from ...cost import Cost
 from ..problems.problem import Problem
 from ..problems.rewards import Curves
-from ..problems.transitions import Transitions, sample_transitions
+from ..problems.sampling import sample_transitions
+from ..problems.transitions import Transitions
 from ..solutions.effective import effective_solution
 from ..solutions.losses import effective_loss, empirical_loss, optimal_loss
 from ..training import TrainSettings, training_cost, training_steps

@@ -13,7 +13,7 @@ from .effective import (
     gap_bound,
     held_discount_and_step,
 )
-from .optimal import diagonal_problem, has_optimal_q, optimal_q, optimal_q_cost
+from .optimal import optimal_q, optimal_q_cost
 from .policies import policy_agreement
 
 POINTS = 7
@@ -31,13 +31,14 @@ class Gap:
 
 
 def measure_gap(problem: Problem) -> Gap:
-    """Over the whole cube up to two dimensions, and along its diagonal above that."""
-    if not has_optimal_q(problem):
-        problem = diagonal_problem(problem)
-    states = quadrature(problem.state_dim)
+    """Over the whole cube. Few uniform states of a large one come near the diagonal, so the sup looks there
+    too."""
+    bound, states = gap_bound(problem), quadrature(problem.state_dim)
     truth, limit = optimal_q(problem)(states), effective_solution(problem)(states)
     largest = float(np.abs(truth - limit).max())
-    return Gap(problem.gamma, problem.dt, largest, gap_bound(problem), policy_agreement(limit, truth))
+    if problem.state_dim > 2:
+        largest = max(largest, measure_gap(replace(problem, state_dim=1)).measured)
+    return Gap(problem.gamma, problem.dt, largest, bound, policy_agreement(limit, truth))
 
 
 def hold_horizon(problem: Problem, dt: float, discounts: tuple[float, float]) -> Problem:

@@ -5,9 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..problems.noise import blurred
 from ..problems.problem import Problem
 from ..problems.states import Array, QFunction, as_states, quadrature
 from ..problems.transitions import Transitions
+from .optimal import grid_side, grid_states, interpolation
 
 NEGLIGIBLE_LOSS = 1e-26
 """A mean square below this is float64 rounding, and stands for zero."""
@@ -19,11 +21,25 @@ def sample_residuals(q: QFunction, sample: Transitions, gamma: float) -> Array:
     return np.asarray(taken - sample.rewards - gamma * ~sample.terminated * q(sample.next_states).max(axis=1))
 
 
+def later_values(q: QFunction, problem: Problem, states: Array) -> tuple[Array, Array]:
+    """The mean and the variance of max q(s′, ·), after every action at each state. Shapes: (n, actions)."""
+    following = problem.next_states(states).reshape(-1, problem.state_dim)
+    if not problem.noise:
+        mean = q(following).max(axis=1).reshape(len(states), -1)
+        return mean, np.zeros_like(mean)
+    best, side = q(grid_states(problem)).max(axis=1), grid_side(problem)
+    level, lookup = best.mean(), interpolation(following, side)
+    first, second = (
+        (lookup @ blurred(problem, (best - level) ** power, side)).reshape(len(states), -1)
+        for power in (1, 2)
+    )
+    return level + first, np.maximum(second - first**2, 0.0)
+
+
 def bellman_residuals(q: QFunction, problem: Problem, states: Array) -> Array:
-    """The same residual for every action at each state. Shape: (n, actions)."""
-    following = q(problem.next_states(states).reshape(-1, problem.state_dim)).max(axis=1)
+    """q − Tq, which is that residual's mean, for every action at each state. Shape: (n, actions)."""
     return np.asarray(
-        q(states) - problem.rewards(states) - problem.gamma * following.reshape(len(states), -1)
+        q(states) - problem.rewards(states) - problem.gamma * later_values(q, problem, states)[0]
     )
 
 
@@ -40,9 +56,17 @@ def _states_or_quadrature(problem: Problem, states: ArrayLike | None) -> Array:
     return quadrature(problem.state_dim) if states is None else as_states(states, problem.state_dim)
 
 
+def loss_parts(q: QFunction, problem: Problem, *, states: ArrayLike | None = None) -> tuple[float, float]:
+    """The two parts of R_D: ½E(q − Tq)², the Bellman error, and ½γ²E Var[max q(s′, ·)], which noise adds."""
+    points = _states_or_quadrature(problem, states)
+    mean, variance = later_values(q, problem, points)
+    error = half_mean_square(q(points) - problem.rewards(points) - problem.gamma * mean)
+    return error, float(problem.gamma**2 * variance.mean() / 2)
+
+
 def optimal_loss(q: QFunction, problem: Problem, *, states: ArrayLike | None = None) -> float:
     """R_D, the Bellman optimal loss, averaged over every action at `states` (by default a fine grid)."""
-    return half_mean_square(bellman_residuals(q, problem, _states_or_quadrature(problem, states)))
+    return sum(loss_parts(q, problem, states=states))
 
 
 def effective_loss(q: QFunction, problem: Problem, *, states: ArrayLike | None = None) -> float:

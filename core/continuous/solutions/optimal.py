@@ -1,5 +1,8 @@
 """Q* by value and policy iteration on a grid, in one and two dimensions.
 
+A wave or a table depends on the state only through its two ridge coordinates, which the usual flow moves as
+it moves a 2-D state. So one plane gives Q* in any dimension.
+
 Interpolation is linear: nearest-neighbour lookup would stop small steps from moving at all.
 
 Where the agent looks only a few cells ahead, V* has the kinks of max f*, and interpolating them
@@ -17,10 +20,14 @@ from scipy.sparse import csr_array, eye_array
 from ...cache import remember
 from ...checks import Refusal
 from ...cost import Cost
+from ..problems.noise import blurred
 from ..problems.problem import Problem, check_problem
+from ..problems.rewards import ridge_directions
 from ..problems.states import Array, QFunction, as_states, product_grid
 
 GRID_SIDES = {1: 2049, 2: 101}
+RIDGE_SIDE = 129
+"""A curve bends faster along a ridge coordinate than along an axis of the square, so this grid is finer."""
 TOLERANCE = 1e-7
 FEW_CELLS = 10
 SLOW_DISCOUNT = 0.95
@@ -28,8 +35,29 @@ POLICY_STEPS = range(100, 1000, 10)
 """Above that discount, these sweeps also solve for their greedy policy's value, which is policy iteration."""
 
 
-def has_optimal_q(problem: Problem) -> bool:
-    return problem.state_dim in GRID_SIDES
+class _OnRidges(Problem):
+    """The state is z = (v₁·s, v₂·s)."""
+
+    def rewards(self, states: ArrayLike) -> Array:
+        z = as_states(states, 2)
+        return (self._family(z[:, :1]) + self._family(z[:, 1:])) / 2
+
+
+def grid_side(problem: Problem) -> int:
+    if isinstance(problem, _OnRidges):
+        return RIDGE_SIDE
+    if problem.state_dim not in GRID_SIDES:
+        own = (
+            f"noise={problem.noise:g}"
+            if problem.noise
+            else f"the flow or rewards of {type(problem).__name__}"
+        )
+        raise Refusal(f"With {own}, this needs a grid, so state_dim must be 1 or 2; got {problem.state_dim}")
+    return GRID_SIDES[problem.state_dim]
+
+
+def grid_states(problem: Problem) -> Array:
+    return product_grid(np.linspace(0.0, 1.0, grid_side(problem)), problem.state_dim)
 
 
 def interpolation(points: Array, side: int) -> csr_array:
@@ -46,7 +74,7 @@ def interpolation(points: Array, side: int) -> csr_array:
 
 def _exact_part(problem: Problem, states: Array) -> Array:
     """The part of V* that is not on the grid: max f*, or nothing. Shape: (n,)."""
-    if problem.dt / (1 - problem.gamma) > FEW_CELLS / GRID_SIDES[problem.state_dim]:
+    if problem.noise or problem.dt / (1 - problem.gamma) > FEW_CELLS / grid_side(problem):
         return np.zeros(len(states))
     return np.asarray(problem.rewards(states).max(axis=1) / (1 - problem.gamma))
 
@@ -56,7 +84,7 @@ def _backup_terms(problem: Problem, states: ArrayLike) -> tuple[Array, csr_array
     following = problem.next_states(states).transpose(1, 0, 2).reshape(-1, problem.state_dim)
     following = as_states(following, problem.state_dim)  # Interpolation would go on past the cube.
     later = problem.gamma * _exact_part(problem, following).reshape(problem.actions, -1)
-    return problem.rewards(states).T + later, interpolation(following, GRID_SIDES[problem.state_dim])
+    return problem.rewards(states).T + later, interpolation(following, grid_side(problem))
 
 
 def _policy_value(rewards: Array, discounted_moves: csr_array) -> Array:
@@ -68,18 +96,18 @@ def _policy_value(rewards: Array, discounted_moves: csr_array) -> Array:
 @remember
 def _value_difference(problem: Problem) -> Array:
     """V* less its exact part, on the grid, to within TOLERANCE of the size of its first backup, times κ."""
-    grid = product_grid(np.linspace(0.0, 1.0, GRID_SIDES[problem.state_dim]), problem.state_dim)
+    grid, side = grid_states(problem), grid_side(problem)
     known, lookup = _backup_terms(problem, grid)
     known = known - _exact_part(problem, grid)
     difference = known.max(axis=0)
     enough = TOLERANCE * np.abs(difference).max() + np.finfo(float).eps
     for sweep in itertools.count():
-        values = known + (lookup @ (problem.gamma * difference)).reshape(known.shape)
+        values = known + (lookup @ (problem.gamma * blurred(problem, difference, side))).reshape(known.shape)
         backup = values.max(axis=0)
         change, difference = backup - difference, backup
         if np.ptp(change) <= enough:
             break
-        if problem.gamma > SLOW_DISCOUNT and sweep in POLICY_STEPS:
+        if problem.gamma > SLOW_DISCOUNT and not problem.noise and sweep in POLICY_STEPS:
             greedy = values.argmax(axis=0) * len(grid) + np.arange(len(grid))
             difference = _policy_value(known.ravel()[greedy], problem.gamma * lookup[greedy])
     # The rest of the series lies between κ·min and κ·max of the last change.
@@ -89,9 +117,12 @@ def _value_difference(problem: Problem) -> Array:
 def optimal_q(problem: Problem) -> QFunction:
     """The solution of the Bellman optimal equation (Eq. 1)."""
     check_problem("optimal_q", problem)
-    if not has_optimal_q(problem):
-        raise Refusal(f"state_dim must be 1 or 2 to solve for Q* on a grid; got {problem.state_dim}")
-    difference = _value_difference(problem)
+    own = problem.noise or problem.overrides("dynamics", "flow", "next_states", "rewards", "homes")
+    if problem.state_dim > 2 and not own:
+        on_ridges = optimal_q(_OnRidges(problem.norms, 2, problem.gamma, problem.dt, source=problem.source))
+        directions = ridge_directions(problem.state_dim)
+        return lambda states: on_ridges(as_states(states, problem.state_dim) @ directions.T)
+    difference = blurred(problem, _value_difference(problem), grid_side(problem))
 
     def q(states: ArrayLike) -> Array:
         known, lookup = _backup_terms(problem, states)
@@ -103,21 +134,12 @@ def optimal_q(problem: Problem) -> QFunction:
 def optimal_q_cost(problem: Problem) -> Cost:
     """Solving, and reading the solution off for a picture."""
     sweeps = min(16 / (1 - problem.gamma), 400)
-    seconds = (sweeps + 100) * problem.actions * (1.2e-4 if problem.state_dim == 2 else 1e-5)
+    seconds = (sweeps + 100) * problem.actions * {1: 1e-5, 2: 1.2e-4}.get(problem.state_dim, 2e-4)
     return Cost(seconds, 5 + 3 * problem.actions, "γ or the action count")
 
 
-def diagonal_problem(problem: Problem) -> Problem:
-    """The one-dimensional problem that this one is along its diagonal."""
-    if problem.state_dim > 1 and not problem.known_dynamics.keeps_diagonal:
-        raise Refusal(
-            f"This flow leaves the diagonal, so Q* is unknown with state_dim {problem.state_dim}. Use 1 or 2."
-        )
-    return replace(problem, state_dim=1)
-
-
 def optimal_on_diagonal(problem: Problem, z: Array) -> Array:
-    """Q* at the states (z, …, z), in any dimension. Shape: (len(z), actions)."""
-    if problem.state_dim == 2 and not problem.known_dynamics.keeps_diagonal:
-        return optimal_q(problem)(np.column_stack([z, z]))
-    return optimal_q(diagonal_problem(problem))(z[:, None])
+    """Q* at the states (z, …, z). A flow that keeps to the diagonal is one-dimensional there."""
+    if problem.state_dim > 1 and not problem.noise and problem.known_dynamics.keeps_diagonal:
+        problem = replace(problem, state_dim=1)
+    return optimal_q(problem)(np.repeat(z[:, None], problem.state_dim, axis=1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..problems import noise
 from ..problems.problem import Problem
 from ..problems.states import Array, Indices, QFunction
 
@@ -31,16 +32,18 @@ class Rollouts:
     returns: Array  # (starts,), discounted
 
 
-def rollouts(problem: Problem, q: QFunction, starts: Array, *, steps: int | None = None) -> Rollouts:
+def rollouts(
+    problem: Problem, q: QFunction, starts: Array, *, steps: int | None = None, seed: int = 0
+) -> Rollouts:
     """Follow q's greedy policy, by default until the discount falls below a thousandth."""
     if steps is None:
         steps = math.ceil(math.log(1e-3) / math.log(problem.gamma))
-    rows = np.arange(len(starts))
+    rows, rng = np.arange(len(starts)), np.random.default_rng(seed)
     states, actions, returns = [starts], [], np.zeros(len(starts))
     for step in range(steps):
         actions.append(q(states[-1]).argmax(axis=1))
         returns += problem.gamma**step * problem.rewards(states[-1])[rows, actions[-1]]
-        states.append(problem.next_states(states[-1])[rows, actions[-1]])
+        states.append(noise.step(problem, states[-1], actions[-1], rng))
     return Rollouts(np.array(states), np.array(actions), returns)
 
 

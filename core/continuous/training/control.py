@@ -74,8 +74,13 @@ class Baselines:
 
 
 @remember
+def grid_solution(name: str, hold: int) -> GridSolution:
+    return GridSolution.of(SYSTEMS[name].make(hold), _grid_model(name))
+
+
+@remember
 def baselines(name: str, hold: int) -> Baselines:
-    grid = GridSolution.of(SYSTEMS[name].make(hold), _grid_model(name))
+    grid = grid_solution(name, hold)
     return Baselines(score(name, hold, None), score(name, hold, grid), grid.action_gap)
 
 

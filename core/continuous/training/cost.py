@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...cost import Cost
 from ..problems.problem import Problem
-from ..problems.transitions import sample_cost
+from ..problems.sampling import sample_cost
 from .plan import (
     ADAM_CHECKPOINTS,
     ADAM_STEPS,

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...checks import Refusal, check_real
 from ..problems.problem import Problem, check_problem
-from ..problems.transitions import Transitions, sample_transitions
+from ..problems.sampling import Sampling, sample_transitions
+from ..problems.transitions import Transitions
 from ..problems.units import Units
 from .plan import HELD_OUT, Shape
 from .run import Checkpoint, Run, Source
@@ -95,10 +96,11 @@ def training_steps(problem: Problem, settings: TrainSettings) -> Iterator[Run]:
     """Yield the run so far, many times a second. The last one has finished or diverged."""
     check_problem("train", problem)
     for_sample, for_held_out, for_optimiser = np.random.default_rng(settings.seed).spawn(3)
-    run = Run(
-        problem, settings, sample_transitions(problem, settings.samples, for_sample), (), 0.0, "running"
+    sample = sample_transitions(problem, settings.samples, for_sample, settings.sampling)
+    held_out = sample_transitions(problem, HELD_OUT, for_held_out, settings.sampling)
+    yield from _steps(
+        Run(problem, settings, sample, (), 0.0, "running"), held_out, problem.gamma, for_optimiser
     )
-    yield from _steps(run, sample_transitions(problem, HELD_OUT, for_held_out), problem.gamma, for_optimiser)
 
 
 def check_enough(data: Transitions) -> None:
@@ -150,16 +152,20 @@ def train(
     learning_rate: float = TrainSettings.learning_rate,
     penalty: float = TrainSettings.penalty,
     seed: int = TrainSettings.seed,
+    sampling: Sampling = TrainSettings.sampling,
     on_progress: Callable[[Run], object] | None = None,
     cancel: Callable[[], bool] | None = None,
 ) -> Run:
     """Minimise the objective of Theorem 3.2 on `samples` i.i.d. transitions.
 
+    `sampling` says where their states, and the held-out ones, come from: "uniform", an interval such as (0,
+    0.5), or "flow", which carries uniform states along as an agent would.
+
     `method` is "fast", "adam", "adam_target" or "fitted". Only Adam uses `learning_rate`, and "fitted" has no
     `penalty`. Between pieces of work, `on_progress` is called with the run so far and then `cancel` is
     asked: once it answers True, that run is returned with the status "cancelled".
     """
-    settings = TrainSettings(width, samples, method, learning_rate, penalty, seed)
+    settings = TrainSettings(width, samples, method, learning_rate, penalty, seed, sampling)
     return _driven(training_steps(problem, settings), on_progress, cancel)
 
 

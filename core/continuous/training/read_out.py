@@ -65,10 +65,10 @@ def read_out_rounds(net: SharedNet, objective: Objective) -> Generator[None, Non
         regressions.append(_Regression(net.features(x), bias=x.shape[1] - 1))
         yield
 
-    # No return lies outside this range, so a sweep that would diverge stays finite.
-    low, high = (
-        float(end) / (1 - objective.gamma) for end in (rewards.min().clamp(max=0), rewards.max().clamp(min=0))
-    )
+    # No return lies outside this range, so a sweep that would diverge stays finite. An episode that has ended
+    # pays 0.
+    paid = rewards if discounts.all() else torch.cat([rewards, rewards.new_zeros(1)])
+    low, high = (float(end) / (1 - objective.gamma) for end in paid.aminmax())
     weights, kept, sweeps = net.private, [], read_out_sweeps(objective.gamma)
     for sweep in range(1, sweeps + 1):
         later = (weights @ following.T).amax(dim=0).clamp(low, high)

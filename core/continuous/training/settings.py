@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...checks import check_choice, check_integer, check_real
+from ..problems.sampling import Sampling, check_sampling
 
 METHODS = ("fast", "adam", "adam_target", "fitted")
 ADAM_METHODS = ("adam", "adam_target")
@@ -10,7 +11,8 @@ ADAM_METHODS = ("adam", "adam_target")
 
 @dataclass(frozen=True)
 class TrainSettings:
-    """The width m, the sample size n, the method, Adam's step size η, the penalty λ and the seed."""
+    """The width m, the sample size n, the method, Adam's step size η, the penalty λ, the seed, and where a
+    problem's samples come from."""
 
     width: int = 32
     samples: int = 2048
@@ -18,6 +20,7 @@ class TrainSettings:
     learning_rate: float = 0.003
     penalty: float = 1e-14
     seed: int = 0
+    sampling: Sampling = "uniform"
 
     def __post_init__(self) -> None:
         checked = {
@@ -27,6 +30,7 @@ class TrainSettings:
             "learning_rate": check_real("learning_rate", self.learning_rate, 0, ends="()"),
             "penalty": check_real("penalty", self.penalty, 0),
             "seed": check_integer("seed", self.seed, 0),
+            "sampling": check_sampling(self.sampling),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

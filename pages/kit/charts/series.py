@@ -1,6 +1,6 @@
 """Named lines against episodes or a size, as the exploration pages draw them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
@@ -22,12 +22,13 @@ class Series(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """An axis. `field` is its column, and `ticks`, if given, are also its ends."""
+    """An axis. `field` is its column, and `ticks`, if given, are also its ends. `format` is d3's."""
 
     field: str
     title: str | None
     log: bool = False
     ticks: tuple[float, ...] = ()
+    format: str = ","
 
 
 def top_legend(columns: int, *, on_phone: int = 2, **options: Any) -> alt.Legend:
@@ -38,7 +39,7 @@ def top_legend(columns: int, *, on_phone: int = 2, **options: Any) -> alt.Legend
 
 
 def _encoding(scale: Scale) -> dict[str, Any]:
-    label = "format(datum.value, ',')"
+    label = f"format(datum.value, '{scale.format}')"
     if scale.ticks:
         axis = alt.Axis(values=list(scale.ticks), labelExpr=label, labelSeparation=2)
     else:
@@ -102,6 +103,12 @@ def series_chart(
 
 Line = tuple[ArrayLike, ...]
 """x and y, and then the band's low and high if there is one."""
+
+
+def over_seeds(points: Iterable[tuple[float, float]]) -> Line:
+    """From each seed's (x, y), the mean at each x, in a band from the lowest to the highest."""
+    by_x = pd.DataFrame(points, columns=["x", "y"], dtype=float).groupby("x")["y"].agg(["mean", "min", "max"])
+    return by_x.index, by_x["mean"], by_x["min"], by_x["max"]
 
 
 def series_figure(

@@ -28,6 +28,6 @@ def draw(values: Values, trained: view.Trained | None) -> None:
             figure, advice = details.step_advice(values)
             st.markdown(advice)
             figures.draw(figure, height=320)
-            layout.page_link("pages/control.py", "Test that advice on a pendulum →")
+            layout.onward("pages/control.py", "Test that advice on a pendulum")
         else:
             st.markdown(details.tighter(values, trained))

@@ -18,7 +18,7 @@ from pages.lessons.bounds.charts import MEASURED, PROVED, ladder_chart, ruler_ch
 from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
 from core.cache import remember
 from core.continuous.problems.problem import Problem
-from core.continuous.problems.transitions import sample_cost
+from core.continuous.problems.sampling import sample_cost
 from core.continuous.proof import bounds
 from core.continuous.proof.certificate import Certificate, certificate_cost, certificate_steps
 from core.continuous.proof.leaf_errors import leaves_cost

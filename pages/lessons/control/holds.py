@@ -7,7 +7,7 @@ import numpy as np
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import BLUE, GREEN, GREY, RED
 from pages.kit.charts.figure import Figure
-from pages.kit.charts.series import DASHED, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, over_seeds, series_figure
 from pages.kit.text import number
 from core.continuous.proof.bounds import advised_dt
 from core.continuous.training.control import (
@@ -57,16 +57,15 @@ def _returns(sweep: HoldSweep, method: str) -> dict[int, list[float]]:
 
 def figures(name: str, sweep: HoldSweep) -> tuple[Figure, Figure]:
     across = Scale("hold", "Δt: steps that an action is held", log=True, ticks=SYSTEMS[name].holds)
-    lines: dict[Series, Line] = {}
-    for method, series in SERIES.items():
-        found = _returns(sweep, method)
-        lines[series] = (
-            list(found),
-            *([summary(seeds) for seeds in found.values()] for summary in (np.mean, np.min, np.max)),
-        )
+    lines = {
+        series: over_seeds(row[1:] for row in sweep.returns if row[0] == method)
+        for method, series in SERIES.items()
+    }
     holds, gaps = np.reshape(sweep.gaps, (-1, 2)).T
     return (
-        series_figure(lines, across, Scale("mean_return", "mean return"), columns=3, points=True),
+        series_figure(lines, across, Scale("mean_return", "mean return"), columns=3, points=True).headed(
+            low="worst seed", high="best seed"
+        ),
         series_figure(
             {Series("best action − second best", GREEN): (holds, gaps)},
             across,

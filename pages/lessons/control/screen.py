@@ -1,7 +1,6 @@
 """The control page's first screen: its controls, and a run as it goes or at any step."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -58,9 +57,7 @@ def transport(progress: jobs.Progress[Run[None]]) -> None:
             then=lambda so_far: session.put(STEP, so_far.history[-1].step if so_far else END),
         )
         if not progress.active:
-            controls.button(
-                "New seed", partial(session.put, SEED, (session.values()[SEED] + 1) % len(SEED.stops))
-            )
+            controls.new_seed(SEED)
 
 
 def _pick_start(selection: Mapping[str, Any]) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pages.kit.player import END
+from pages.kit.player import training_step
 from pages.kit.settings import Choice, Name, Number, Setting, Values, doublings
 from core.continuous.training import TrainSettings
 
@@ -62,14 +62,7 @@ ACROSS = Number("control_across", "Across", 1, range(1, MAX_COORDINATES + 1), re
 UP = Number("control_up", "Up", 2, ACROSS.stops, reset_by=(LOG,))
 
 TRAINING: tuple[Setting[Any], ...] = (SYSTEM, METHOD, WIDTH, SAMPLES, *HOLDS.values(), SEED, LOG, GAMMA)
-STEP = Number(
-    "control_step",
-    "Scrub through the training",
-    END,
-    range(END, 100_001),
-    show=lambda step: "the last step" if step == END else f"training step {step:,}",
-    reset_by=TRAINING,
-)
+STEP = training_step("control_step", "Scrub through the training", TRAINING)
 USUAL_START = -1.0
 START_X, START_Y = (
     Number(f"control_start_{axis}", f"Start, {way}", USUAL_START, (USUAL_START, 1.0), reset_by=(SYSTEM,))

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.jobs.queue import QUEUE
-from pages.kit import controls, figures, jobs, layout
+from pages.kit import figures, jobs, layout
 from pages.kit.continuous.progress import loss_figure, network_file
 from pages.lessons.control import holds
 from core.continuous.training import Run
 from core.continuous.training.control import HoldSweep
 
-ASKED = "the system whose holds were asked for"
 ASSUMPTIONS = Path(__file__).with_name("assumptions.md").read_text(encoding="utf-8")
 
 
@@ -47,12 +45,7 @@ def draw(name: str, run: Run[None] | None) -> None:
     with layout.details("Choosing Δt", "What the theorem assumes", "The loss and the network") as tab:
         if tab == "Choosing Δt":
             st.markdown(holds.INTRODUCTION)
-            task = holds.task(name)
-            if st.session_state.get(ASKED) == name or QUEUE.finished(task):
-                jobs.watch("holds", task, partial(_draw_holds, name))
-            else:
-                label = f"Train at five holds (about {task.cost.seconds:.0f} s)"
-                controls.button(label, lambda: st.session_state.update({ASKED: name}))
+            jobs.offer("holds", holds.task(name), partial(_draw_holds, name), "Train at five holds")
         elif tab == "What the theorem assumes":
             st.markdown(ASSUMPTIONS)
         else:

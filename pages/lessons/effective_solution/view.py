@@ -99,7 +99,6 @@ def scaled(found: Gap, size: float) -> str:
 
 def takeaway(problem: Problem, found: Gap, hold: str) -> str:
     scale = 1 - problem.gamma
-    where = "the diagonal" if problem.state_dim > 2 else "states"
     why = {
         "gamma": "With γ held, that bound shrinks with Δt.",
         "horizon": "With the horizon held, no shorter Δt lowers that bound.",
@@ -107,7 +106,7 @@ def takeaway(problem: Problem, found: Gap, hold: str) -> str:
     # Rewards within ±1 already keep the scaled gap under 2γ.
     vacuous = ", which is vacuous" if scale * found.bound >= 2 * problem.gamma else ""
     return (
-        rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of {where}. Scaled by 1 − γ, they differ "
+        rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of states. Scaled by 1 − γ, they differ "
         f"by up to **{scaled(found, found.measured)}** (measured; proved at most "
         f"{scaled(found, found.bound)}{vacuous}). {why}"
     )

@@ -28,8 +28,8 @@ THEORY = {
     "actions": "Every action gets the mean of your norms. The direct bound on the effective loss, B²/(2Am), "
     "then does not grow with A, while the paper's width term grows as A⁶.",
     "state_dim": "The norms stay the same in every dimension, and the construction's bound depends on "
-    "nothing else: there is no curse of dimension. The theorem does not say that training will find such a "
-    "network.",
+    "nothing else: there is no curse of dimension **for this loss**. The theorem says neither that training "
+    "will find such a network, nor that its values are near Q\\*.",
     "learning_rate": "η is the optimiser's step, and Δt is the problem's. The theorem assumes an exact "
     "minimiser, so it says nothing of η.",
 }

@@ -83,11 +83,10 @@ def method_note(run: Run) -> str:
 
 def _returns(problem: Problem, q: QFunction) -> str:
     steps, returns = mean_returns(problem, q)
-    rest = " and by Q\\* thereafter" if "Q*" in returns else ""
     earned = ", ".join(f"{plain(name)} **{number(value, 4)}**" for name, value in returns.items())
     return (
         f"Mean discounted return from {VOYAGES} random starts, steering by each for {steps} decisions"
-        f"{rest} (estimated): {earned}."
+        f" and by Q\\* thereafter (estimated): {earned}."
     )
 
 
@@ -100,9 +99,8 @@ def _steering_cost(problem: Problem, history: Sequence[Checkpoint]) -> Cost:
 def steering(problem: Problem, history: Sequence[Checkpoint]) -> tuple[Figure, Figure, str]:
     """The error to Q* and the policy agreement at each checkpoint, and the last policy's return."""
     fits = [fit(problem, point.q) for point in history]
-    where = " on the diagonal" if problem.state_dim > 2 else ""
-    errors = {Series(f"error to Q*{where}", INK): [one.error for one in fits]}
-    agreements = {Series(f"policy agreement{where}", INK): [one.agreement for one in fits]}
+    errors = {Series("error to Q*", INK): [one.error for one in fits]}
+    agreements = {Series("policy agreement", INK): [one.agreement for one in fits]}
     return (
         progress_figure(history, errors, value="relative L² error"),
         progress_figure(history, agreements, value="share of states", log=False),

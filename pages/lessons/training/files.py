@@ -6,7 +6,7 @@ from core import continuous as ct
 from core.continuous.problems.reward_table import to_frame
 from core.continuous.problems.rewards import Curves, Harbours
 from core.continuous.problems.states import quadrature
-from core.continuous.training.assessment import DIAGONAL_POINTS
+from core.continuous.training.assessment import RANDOM_STATES
 
 SCRIPT = '''\
 """Reproduce a Bellman Lab training run.
@@ -49,11 +49,9 @@ axis = (np.arange({side}) + 0.5) / {side}
 states = {states}
 truth = ct.optimal_q(problem)(states)"""
 
-ON_THE_DIAGONAL = """\
-# The flow never leaves the diagonal s = (z, ..., z), so Q* there is that of the 1-D problem.
-z = np.linspace(0, 1, {count})[:, None]
-states = np.repeat(z, problem.state_dim, axis=1)
-truth = ct.optimal_q(dataclasses.replace(problem, state_dim=1))(z)"""
+AT_RANDOM = """\
+states = np.random.default_rng(0).random(({count}, problem.state_dim))
+truth = ct.optimal_q(problem)(states)"""
 
 
 def _problem_code(problem: ct.Problem) -> str:
@@ -79,15 +77,14 @@ def _training_code(run: ct.Run) -> str:
 
 def _truth_code(state_dim: int) -> str:
     if state_dim > 2:
-        return ON_THE_DIAGONAL.format(count=DIAGONAL_POINTS)
+        return AT_RANDOM.format(count=RANDOM_STATES)
     states = "axis[:, None]" if state_dim == 1 else "np.array([(x, y) for x in axis for y in axis])"
     return ON_A_GRID.format(side=round(len(quadrature(state_dim)) ** (1 / state_dim)), states=states)
 
 
 def script(run: ct.Run) -> str:
     """Python that trains this run again and prints the numbers that the page shows for it."""
-    imports = ["import dataclasses\n"] if run.problem.state_dim > 2 else []
-    imports.append("import numpy as np")
+    imports = ["import numpy as np"]
     if isinstance(run.problem.source, Curves):
         imports.append("import pandas as pd")
     return SCRIPT.format(

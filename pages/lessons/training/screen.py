@@ -1,7 +1,5 @@
 """The Training page's first screen: the run as it goes, and then any step of it."""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.kit import controls, figures, jobs, layout, session
@@ -50,6 +48,5 @@ def draw(progress: jobs.Progress[Run]) -> None:
             player.play_button("Replay")
         jobs.status(progress, run.progress if run else 0.0, "Training", then=_stay_at)
         if not progress.active:
-            new_seed = partial(session.put, SEED, (values[SEED] + 1) % len(SEED.stops))
-            controls.button("New seed", new_seed, key="new seed")
+            controls.new_seed(SEED)
     layout.takeaway(view.takeaway(run, point))

@@ -18,11 +18,12 @@ from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import Array
 from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q, optimal_q_cost
 from core.continuous.training import Checkpoint, Run, TrainSettings
-from core.continuous.training.assessment import likely_cause, measure_fit, verdict
+from core.continuous.training.assessment import likely_cause, measure_fit, truth_on_cube, verdict
 
 ADVICE = {
     "penalty": "Try a smaller λ.",
     "samples": "Try more samples.",
+    "coverage": "The samples miss where the flow leads: see Coverage.",
     "width": "Try a larger width, or smaller norms.",
 }
 BEST_RATES = 0.01, 0.03
@@ -35,6 +36,7 @@ fit = remember(measure_fit)
 def optimal_map(problem: Problem, start: tuple[float, float]) -> Figure | None:
     """Solves for Q*, which the rest then finds in the cache, and in two dimensions maps its policy."""
     _truth_on_line(problem)
+    truth_on_cube(problem)
     return (
         map_figure(problem, optimal_q(problem), start, title="Q* steers") if problem.state_dim == 2 else None
     )
@@ -78,8 +80,9 @@ def _judgement(run: Run) -> str:
     cause = likely_cause(run)
     advice = _optimiser_advice(run.settings) if cause == "optimiser" else ADVICE[cause]
     return {
-        "good": "**It has found Q\\*.** " if run.problem.state_dim <= 2 else "**A good fit.** ",
+        "good": "**It has found Q\\*.** ",
         "fair": f"**A fair fit.** {advice} ",
+        "constant": f"**No better than a constant.** {advice} ",
         "poor values": f"**A poor fit.** {advice} ",
         "poor steering": f"**Close values, but poor steering.** {advice} ",
         "collapsed": "**This λ has shrunk the network to nothing.** ",
@@ -91,14 +94,13 @@ def takeaway(run: Run | None, point: Checkpoint | None) -> str:
     """A verdict once the run is over, then the numbers of the checkpoint on show."""
     if run is None or point is None:
         return "The network starts at zero. It sees only sampled steps (s, a, r, s′), never Q\\*."
-    found, on_diagonal = fit(run.problem, point.q), run.problem.state_dim > 2
+    found = fit(run.problem, point.q)
     over = run.status != "running" and point is run.history[-1]
     error = percent(found.error) if found.error < 100 else f"{number(100 * found.error, 2)}%"
     return (
         f"{_judgement(run) if over else f'Step {point.step:,} ({point.stage}). '}"
-        f"Measured{' on the diagonal' if on_diagonal else ''}: **{error}** from Q\\*, with Q\\*'s action on "
-        f"**{percent(found.agreement)}** of states. Held-out loss {number(point.held_out_loss, 2)}, "
-        f"path norm {number(point.path_norm)}."
+        f"Measured: **{error}** from Q\\* (a constant: {percent(found.constant_error)}), with Q\\*'s action "
+        f"on **{percent(found.agreement)}** of states. Held-out loss {number(point.held_out_loss, 2)}."
     )
 
 
@@ -108,11 +110,12 @@ def caption(problem: Problem) -> str:
         2: " Colour shows the action taken; click a map to move the boat.",
     }.get(
         problem.state_dim,
-        " Above two dimensions Q\\* is known only on the diagonal, whose ends few samples come near.",
+        " The picture shows only the cube's diagonal, whose ends few samples come near.",
     )
     return (
         "The Bellman loss is how far the network is from obeying Q\\*'s equation, on its training samples "
-        f"and on held-out ones. The error to Q\\* is relative, in L².{where}"
+        f"and on held-out ones. The error to Q\\* is relative, in L² over all states, and so is that of the "
+        f"best constant for each action.{where}"
     )
 
 

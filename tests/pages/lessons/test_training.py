@@ -115,7 +115,8 @@ def test_a_run_can_be_stopped_and_run_again():
         ("penalty=0.0001", ["A poor fit", "smaller λ"]),
         ("method=adam&learning_rate=1", ["Adam diverged", "smaller η"]),
         ("norms=50,50,50,50&width=4", ["A poor fit", "larger width"]),
-        ("state_dim=8&samples=256", ["A poor fit", "more samples", "on the diagonal"]),
+        ("state_dim=8&samples=256", ["No better than a constant", "more samples"]),
+        ("state_dim=32&norms=3,4,5,6", ["No better than a constant", "see Coverage"]),
     ],
 )
 @pytest.mark.slow
@@ -160,7 +161,7 @@ def test_every_tab_draws_and_the_script_reproduces_the_page(query):
     assert float(found["held-out loss"]) == held_out
     assert float(found["error to Q*"]) == pytest.approx(error, rel=1e-9)
     assert f"**{percent(float(found['policy agreement']))}** of states" in takeaway(app)
-    assert f"path norm {number(float(found['path norm']))}" in takeaway(app)
+    assert float(found["path norm"]) > 0
 
 
 def test_the_downloaded_network_is_the_one_drawn():

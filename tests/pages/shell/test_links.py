@@ -25,7 +25,8 @@ def valid(setting):
         case Number():
             return st.floats(setting.stops[0], setting.stops[-1])
         case Numbers():
-            return st.lists(st.floats(setting.low, setting.high), min_size=2, max_size=16).map(tuple)
+            sizes = {"min_size": setting.counts[0], "max_size": setting.counts[-1]}
+            return st.lists(st.floats(setting.low, setting.high), **sizes).map(tuple)
         case Choice():
             return st.sampled_from(list(setting.options))
         case Choices():

@@ -92,5 +92,5 @@ def test_what_rests_on_a_flows_constants_refuses_one_that_gives_none(kind):
 def test_the_diagonal_is_not_used_for_a_flow_that_leaves_it():
     z, square = np.linspace(0, 1, 5), Declared((5, 9), state_dim=2)
     assert optimal_on_diagonal(square, z) == pytest.approx(ct.optimal_q(square)(np.column_stack([z, z])))
-    with pytest.raises(Refusal, match="leaves the diagonal"):
+    with pytest.raises(Refusal, match="Declared.*state_dim must be 1 or 2"):
         optimal_on_diagonal(Declared((5, 9), state_dim=3), z)

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from benchmarks.harness import ROOT
 from tests.strategies import problems, seeds
 from core import continuous as ct
+from core.continuous.problems.sampling import sample_transitions
 from core.continuous.problems.states import cell_centres
-from core.continuous.problems.transitions import sample_transitions
 from core.continuous.proof import bounds
 from core.continuous.proof.certificate import certificate_steps, empirical_bernstein
 from core.continuous.proof.leaves import constructed_values, sample_leaves

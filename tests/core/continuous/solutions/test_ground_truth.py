@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 
 from tests.strategies import problems
 from core import continuous as ct
+from core.continuous.problems.sampling import sample_transitions
 from core.continuous.problems.states import cell_centres, quadrature
-from core.continuous.problems.transitions import sample_transitions
 from core.continuous.solutions import optimal
 from core.continuous.solutions.effective import gap_bound, horizon, same_horizon_discount, same_horizon_step
 from core.continuous.solutions.losses import empirical_loss, zero_network_loss
@@ -70,9 +70,16 @@ def test_with_a_long_horizon_every_boat_makes_for_the_best_harbour():
     assert set(q(cell_centres(2, 80)).argmax(axis=1)) == {3}
 
 
-def test_there_is_no_grid_above_two_dimensions():
-    with pytest.raises(ValueError, match="state_dim must be 1 or 2"):
-        ct.optimal_q(ct.Problem(state_dim=3))
+@pytest.mark.parametrize("dimension", [3, 8, 32])
+def test_optimal_q_in_many_dimensions_is_the_best_of_all_action_sequences(dimension):
+    problem = ct.Problem((5, 9), state_dim=dimension, gamma=0.5, dt=0.3)
+    starts = states = np.random.default_rng(dimension).random((5, dimension))
+    returns = np.zeros(len(starts))
+    for step in range(12):
+        returns = (returns[:, None] + problem.gamma**step * problem.rewards(states)).ravel()
+        states = problem.next_states(states).reshape(-1, dimension)
+    searched = returns.reshape(len(starts), problem.actions, -1).max(axis=2)
+    assert ct.optimal_q(problem)(starts) == pytest.approx(searched, abs=2e-3)
 
 
 def test_losses_of_a_shifted_optimal_q():

@@ -8,7 +8,7 @@ import torch
 from torch.testing import assert_close
 
 from core import continuous as ct
-from core.continuous.problems.transitions import sample_transitions
+from core.continuous.problems.sampling import sample_transitions
 from core.continuous.solutions.losses import regulariser
 from core.continuous.training import solvers
 from core.continuous.training.jacobian import jacobian

@@ -17,8 +17,8 @@ from benchmarks.harness import ROOT
 from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
+from core.continuous.problems.sampling import sample_transitions
 from core.continuous.problems.states import quadrature, with_bias
-from core.continuous.problems.transitions import sample_transitions
 from core.continuous.proof.bounds import lambda_min
 from core.continuous.solutions.losses import empirical_loss, regulariser
 from core.continuous.training import METHODS, TrainSettings, adam, loop, plan, training_cost, training_steps
@@ -158,7 +158,9 @@ def test_only_the_sample_reaches_the_optimiser(method, monkeypatch, short_adam):
     monkeypatch.setattr(
         loop,
         "sample_transitions",
-        lambda problem, count, rng: first.sample if count == 256 else sample_transitions(problem, count, rng),
+        lambda problem, count, rng, _: (
+            first.sample if count == 256 else sample_transitions(problem, count, rng)
+        ),
     )
     second = ct.train(ct.Problem((40, 1, 2, 30), dt=0.7), method=method, **SMALL)
     assert np.array_equal(second.q(quadrature(1)), first.q(quadrature(1)))

@@ -1,0 +1,1 @@
+"""Experiments that drop the paper's assumptions: noise, coverage, and many dimensions."""

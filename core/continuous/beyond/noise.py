@@ -1,0 +1,85 @@
+"""The paper's method against the fitted one, where transitions are noisy."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...cost import Cost
+from ..problems.problem import Problem
+from ..problems.states import Array, QFunction
+from ..training import TrainSettings, training_cost, training_steps
+from ..training.assessment import measure_fit
+
+METHODS = ("fast", "fitted")
+SIZES = (256, 1024, 4096, 16_384)
+SEEDS = 3
+
+
+@dataclass(frozen=True)
+class Duel:
+    """Each method's network, once it has finished."""
+
+    networks: Mapping[str, QFunction] = field(default_factory=dict)
+    progress: float = 0.0
+
+
+def duel(problem: Problem, samples: int, seed: int) -> Iterator[Duel]:
+    """Both methods see the same transitions."""
+    found: dict[str, QFunction] = {}
+    for done, method in enumerate(METHODS):
+        for run in training_steps(problem, TrainSettings(samples=samples, method=method, seed=seed)):
+            yield Duel(found, (done + run.progress) / len(METHODS))
+        found = {**found, method: run.q}
+    yield Duel(found, 1.0)
+
+
+def duel_cost(problem: Problem, samples: int) -> Cost:
+    costs = (training_cost(problem, TrainSettings(samples=samples, method=method)) for method in METHODS)
+    return Cost.in_turn(costs, "the samples")
+
+
+@dataclass(frozen=True)
+class SizeSweep:
+    errors: tuple[tuple[str, int, float], ...] = ()
+    """A method, a sample size, and one seed's relative error to Q*."""
+    progress: float = 0.0
+
+
+def size_sweep(problem: Problem) -> Iterator[SizeSweep]:
+    sweep = SizeSweep()
+    for seed in range(SEEDS):
+        for samples in SIZES:
+            for pair in duel(problem, samples, seed):
+                yield replace(sweep, progress=sweep.progress + pair.progress * samples / sum(SIZES) / SEEDS)
+            errors = ((method, samples, measure_fit(problem, q).error) for method, q in pair.networks.items())
+            sweep = SizeSweep((*sweep.errors, *errors), sweep.progress + samples / sum(SIZES) / SEEDS)
+    yield replace(sweep, progress=1.0)
+
+
+def size_sweep_cost(problem: Problem) -> Cost:
+    return Cost.in_turn(
+        [duel_cost(problem, samples) for samples in SIZES] * SEEDS, "nothing: its host must raise the budget"
+    )
+
+
+FEATURES, NEXT_FEATURES = np.array([1.0, 2.0]), np.array([2.0, 2.0])
+TWO_STATE_RATE = 0.2
+
+
+def two_states(gamma: float, rounds: int) -> dict[str, Array]:
+    """Each method's weight, round by round from 1, in Tsitsiklis and Van Roy's example.
+
+    The states' values are w and 2w, both lead to the second, and nothing pays, so the truth is w = 0.
+    """
+    slopes, weights = FEATURES - gamma * NEXT_FEATURES, [(1.0, 1.0)]
+    for _ in range(rounds):
+        residual, fitted = weights[-1]
+        targets = gamma * fitted * NEXT_FEATURES
+        weights.append(
+            (
+                residual - TWO_STATE_RATE * slopes @ (slopes * residual),
+                FEATURES @ targets / (FEATURES @ FEATURES),
+            )
+        )
+    return dict(zip(METHODS, np.transpose(weights), strict=True))

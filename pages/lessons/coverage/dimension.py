@@ -1,0 +1,90 @@
+"""Loss and value error against the dimension."""
+
+import math
+
+from pages.jobs.queue import Task
+from pages.kit.charts.encodings import BLUE, GREEN, GREY, PINK, RED
+from pages.kit.charts.figure import Figure
+from pages.kit.charts.series import DASHED, DASHES, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import listed, number
+from pages.lessons.coverage.settings import DIMENSION, SEED
+from core.continuous.beyond.dimension import (
+    DIMENSIONS,
+    PROBLEM,
+    SETTINGS,
+    DimensionSweep,
+    dimension_sweep,
+    dimension_sweep_cost,
+)
+from core.continuous.solutions.optimal import GRID_SIDES
+
+SERIES = {
+    "uniform": Series("uniform data", RED),
+    "flow": Series("data follow the flow", BLUE),
+    "neighbours": Series("nearest neighbours", GREEN, DASHED),
+    "f*": Series("f*", PINK, DASHES[3]),
+    "constant": Series("a constant", GREY, DOTTED),
+}
+ACROSS = Scale("dimension", "state dimension", log=True, ticks=DIMENSIONS)
+UP = {
+    "loss": Scale("loss", "Bellman loss", log=True),
+    "error": Scale("error", "error to Q*", format="~g"),
+}
+SIDE = GRID_SIDES[2] - 1
+
+
+def task(values: Values) -> Task[DimensionSweep]:
+    return Task(dimension_sweep, (values[SEED],), dimension_sweep_cost())
+
+
+def shown(values: Values) -> int:
+    """The measured dimension nearest to the one asked for."""
+    return min(DIMENSIONS, key=lambda dimension: abs(math.log(dimension / values[DIMENSION])))
+
+
+def _figure(sweep: DimensionSweep, field: str, here: int, named: tuple[str, ...]) -> Figure:
+    lines: dict[Series, Line] = {}
+    for name, series in SERIES.items():
+        points = [point for point in sweep.points if point.line == name]
+        lines[series] = [point.dimension for point in points], [getattr(point, field) for point in points]
+    listed = tuple(SERIES[name].name for name in named)
+    return series_figure(lines, ACROSS, UP[field], here=[here], columns=3, points=True, listed=listed)
+
+
+def takeaway(sweep: DimensionSweep, dimension: int) -> str:
+    at, where = sweep.at(dimension), f"In {dimension} dimension{'s' * (dimension > 1)}"
+    if not {"uniform", "flow", "constant"} <= at.keys():
+        return "The same network trains on uniform states, and on states that the flow has carried along."
+    uniform, flow, constant = (at[line].error for line in ("uniform", "flow", "constant"))
+    if uniform >= constant:
+        said = "uniform data give a small loss, but worse values than a constant"
+    elif uniform >= 2 * flow:
+        said = "the values are better if the data follow the flow"
+    else:
+        said = "uniform data are about as good as data that follow the flow"
+    return (
+        f"**{where}, {said}.** Measured errors: **{number(uniform, 2)}** on uniform data, "
+        f"**{number(flow, 2)}** on data that follow the flow, and {number(constant, 2)} for the constant."
+    )
+
+
+def scene(values: Values, sweep: DimensionSweep) -> Scene:
+    here = shown(values)
+    figures = {
+        "loss against dimension": _figure(sweep, "loss", here, ("uniform", "flow")),
+        "error against dimension": _figure(sweep, "error", here, ("neighbours", "f*", "constant")),
+    }
+    return Scene(figures, takeaway(sweep, here), sweep.progress)
+
+
+def caption(values: Values) -> str:
+    return (
+        f"Solid lines are the network, on waves with norms {listed(PROBLEM.norms)}, n = {SETTINGS.samples:,} "
+        f"and λ = {number(SETTINGS.penalty)}. Both pictures are measured on uniform states. Nearest "
+        r"neighbours use the uniform data, f\* ignores where a step leads, and the constant is the best one "
+        f"for each action. A grid of {SIDE} cells a side would need "
+        f"**{number(float(SIDE) ** shown(values))}** cells here. The problem is "
+        r"two-dimensional in disguise, which is how Q\* is known, but the network is not told so."
+    )

@@ -1,0 +1,57 @@
+"""The Coverage page's controls, the car's first screen, and the result that joins the three views."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.kit import controls, figures, jobs, layout, session
+from pages.kit.settings import Values
+from pages.kit.text import number
+from pages.lessons.coverage import car, waves
+from pages.lessons.coverage.settings import DIMENSION, HOLD, INTERVAL, SEED, SHARE, VIEW, interval
+from core.continuous.beyond.coverage import CarTrial, first_divergent_dimension
+
+
+def control_row(values: Values) -> None:
+    view, main, other, seed = layout.control_row(4.2, 3.6, 1.9, 1.6)
+    with view:
+        controls.choice(VIEW, look="bare")
+    with main:
+        if values[VIEW] == "waves":
+            ends: tuple[float, ...] = interval(values)
+            wiring = controls.wire(INTERVAL.key, ends, partial(session.put, INTERVAL))
+            st.slider(INTERVAL.label, 0.0, 1.0, interval(values), step=0.05, format="%g", **wiring)
+        else:
+            controls.control(SHARE if values[VIEW] == "car" else DIMENSION)
+    if values[VIEW] == "car":
+        with other:
+            controls.slider(HOLD)
+    with seed:
+        controls.new_seed(SEED)
+
+
+def draw_car(progress: jobs.Progress[CarTrial]) -> None:
+    if trial := progress.result:
+        figures.draw(car.figure(session.values()[HOLD], trial), main="the data and the paths", height=325)
+        layout.readings(car.readings(trial.outcome))
+        layout.takeaway(car.takeaway(trial))
+    jobs.status(progress, trial.progress if trial else 0.0, "Training" if trial else "Sampling")
+
+
+def theory() -> None:
+    problem = waves.PROBLEM
+    st.markdown(
+        "**Why.** A small loss bounds the error in value only through the data's *coverage*. In root mean "
+        "square,"
+    )
+    st.latex(r"\|f-Q^*\|\;\le\;\sum_{k\ge0}γ^k\sqrt{C_k}\;\|f-Tf\|")
+    st.markdown(
+        r"Here $\|f-Tf\|$ is the Bellman error on the data, and $C_k$ is the most by which the density that "
+        r"any policy reaches after $k$ steps can exceed the data's (proved). Where a policy can go and the "
+        r"data never do, $C_k$ is infinite. Even uniform data may not do: on the waves, holding one action "
+        r"multiplies the density by $e^{\text{dimension}·Δt}$ a step, so with "
+        f"γ = {number(problem.gamma)} and Δt = {number(problem.dt)} the sum diverges from "
+        f"**{first_divergent_dimension(problem)} dimensions** on."
+    )
+    st.markdown("A simulator can put data anywhere. An agent that has none must go and collect them itself.")
+    layout.onward("pages/optimism.py", "How does optimism find the way?")

@@ -1,0 +1,43 @@
+"""The settings of the Coverage page."""
+
+from typing import Any
+
+from pages.kit.settings import Choice, Number, Numbers, Setting, Values, doublings
+
+VIEW = Choice(
+    "coverage_view", "View", "car", {"car": "The car", "waves": "The waves", "dimension": "Dimension"}
+)
+SHARE = Number(
+    "coverage_share",
+    "Share of uniform data",
+    0.0,
+    (0.0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0),
+    help="These transitions start anywhere, which takes a simulator. The rest come from random play.",
+    show=lambda share: f"{100 * share:g}%",
+)
+HOLD = Number(
+    "coverage_hold",
+    "Step size Δt",
+    2,
+    (2, 3, 5, 10, 20),
+    help="How many steps an action is held for. With long holds, random play finds the goal by itself.",
+    show=lambda steps: f"{steps} steps",
+)
+INTERVAL = Numbers("coverage_interval", "The data come from these states", (0.0, 0.5), 0.0, 1.0, range(2, 3))
+DIMENSION = Number("coverage_dimension", "State dimension", 32, doublings(1, 32))
+SEED = Number("coverage_seed", "Seed", 0, range(2**32))
+
+OWN: dict[str, tuple[Setting[Any], ...]] = {
+    "car": (SHARE, HOLD),
+    "waves": (INTERVAL,),
+    "dimension": (DIMENSION,),
+}
+SETTINGS = (VIEW, SHARE, HOLD, INTERVAL, DIMENSION, SEED)
+
+
+def interval(values: Values) -> tuple[float, float]:
+    return min(values[INTERVAL]), max(values[INTERVAL])
+
+
+def idle(values: Values) -> list[Setting[Any]]:
+    return [setting for view, own in OWN.items() if view != values[VIEW] for setting in own]

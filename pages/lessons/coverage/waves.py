@@ -1,0 +1,76 @@
+"""The waves, where Q* is known, trained on the states of one interval."""
+
+import pandas as pd
+
+from pages.jobs.queue import Task
+from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import number
+from pages.lessons.coverage.charts import error_chart
+from pages.lessons.coverage.settings import SEED, interval
+from core.continuous.beyond.coverage import IntervalErrors, interval_errors
+from core.continuous.problems.problem import Problem
+from core.continuous.solutions.optimal import optimal_q
+from core.continuous.training import Run, TrainSettings, training_cost, training_steps
+
+PROBLEM = Problem()
+CLEARLY = 2
+CAPTION = (
+    r"These are the default waves and the paper's method. An error is a root mean square over the actions, "
+    r"in units of value. It can be large inside the interval too: a step may leave it, and the value found "
+    r"there is passed back."
+)
+
+
+def task(values: Values) -> Task[Run]:
+    job = PROBLEM, TrainSettings(seed=values[SEED], sampling=interval(values))
+    return Task(training_steps, job, training_cost(*job))
+
+
+def takeaway(run: Run, found: IntervalErrors) -> str:
+    loss = f"The loss on the data is {number(run.history[-1].held_out_loss, 2)}"
+    if found.outside is None:
+        return (
+            f"**The data miss nothing.** {loss}, and the measured error to Q\\* is "
+            f"**{number(found.inside or 0, 2)}**."
+        )
+    if found.inside is None:
+        return (
+            f"**The data hold a single state.** {loss}, and the measured error to Q\\* is "
+            f"**{number(found.outside, 2)}**."
+        )
+    grows = found.outside > CLEARLY * found.inside
+    said = (
+        "The error grows where there are no data."
+        if grows
+        else "The error is not confined to where data are missing."
+    )
+    return (
+        f"**{said}** {loss}, and the measured error to Q\\* is **{number(found.inside, 2)}** inside the "
+        f"interval and **{number(found.outside, 2)}** outside."
+    )
+
+
+def scene(values: Values, run: Run) -> Scene:
+    states, (low, high) = line_states(PROBLEM), interval(values)
+    found = interval_errors(run, low, high)
+    figures = {
+        "network and Q*": curves_figure(
+            PROBLEM,
+            line=("network", run.q(states)),
+            band=("Q*", optimal_q(PROBLEM)(states)),
+            title="Lines: the network. Wide bands: the true Q*.",
+            value="value",
+        ),
+        "error by state": error_chart().fill(
+            errors=pd.DataFrame({"state": found.states, "error": found.errors})[::4],
+            data=pd.DataFrame({"state": [low], "until": [high]}),
+        ),
+    }
+    said = (
+        "The network sees steps from the shaded states only."
+        if run.status == "running"
+        else takeaway(run, found)
+    )
+    return Scene(figures, said, run.progress, (3, 2))

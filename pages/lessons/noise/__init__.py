@@ -1,0 +1,25 @@
+"""The Noise page."""
+
+from typing import Any
+
+from pages.jobs.queue import Task
+from pages.kit.lesson import Lesson
+from pages.kit.settings import Values
+from pages.lessons.noise.settings import SETTINGS, TWO_STATE_GAMMA
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    from pages.lessons.noise import view
+
+    return [view.task(values)]
+
+
+LESSON = Lesson(
+    "noise",
+    "Noise",
+    "What if the world is noisy?",
+    settings=SETTINGS,
+    prepare=prepare,
+    idle=lambda values: (TWO_STATE_GAMMA,),
+    gist="Noise bends the paper's loss.",
+)
