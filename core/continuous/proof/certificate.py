@@ -48,7 +48,7 @@ def _grid_side(state_dim: int) -> int:
     return int(GRID_POINTS ** (1 / state_dim) + 1e-9)
 
 
-def _margins(q: "QNetwork", problem: Problem, side: int) -> Array:
+def _margins(q: "QNetwork", problem: Problem, side: int, stretch: float) -> Array:
     """How far each action's residual can lie from the one worked out at cell centres.
 
     A state is within half a cell of a centre. Its next state is within the flow's stretch, in half cells,
@@ -56,7 +56,7 @@ def _margins(q: "QNetwork", problem: Problem, side: int) -> Array:
     coordinates bound a network's slope, and B_a bounds a reward's.
     """
     slopes = np.array([float(net.path_weights()[:-1].detach().sum()) for net in q.networks])
-    later = problem.gamma * (1 + problem.known_dynamics.stretch(problem.dt)) * slopes.max()
+    later = problem.gamma * (1 + stretch) * slopes.max()
     return np.asarray((slopes + problem.norms + later) / (2 * side))
 
 
@@ -76,7 +76,7 @@ def certificate_steps(
     delta = check_real("delta", delta, 0, 1, ends="()")
     # Training draws from children of this seed, so these samples are independent of the network.
     rng = np.random.default_rng(check_integer("seed", seed, 0))
-    side = _grid_side(problem.state_dim)
+    side, stretch = _grid_side(problem.state_dim), problem.known_dynamics.stretch(problem.dt)
     work = 2 * FRESH_SAMPLES + side**problem.state_dim + 1
 
     losses = np.empty(0)
@@ -92,7 +92,9 @@ def certificate_steps(
         values[first : first + PIECE] = q(grid[first : first + PIECE])
         yield Certificate((2 * FRESH_SAMPLES + first) / work, mean)
 
-    largest = np.max(list(_grid_residuals(values, problem, grid, side)), axis=0) + _margins(q, problem, side)
+    largest = np.max(list(_grid_residuals(values, problem, grid, side)), axis=0) + _margins(
+        q, problem, side, stretch
+    )
     ceiling = float(largest.max() ** 2 / 2)
     yield Certificate(1.0, mean, ceiling, min(ceiling, empirical_bernstein(losses, ceiling, delta)))
 

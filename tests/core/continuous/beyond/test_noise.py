@@ -6,6 +6,7 @@ from core import continuous as ct
 from core.continuous.beyond.noise import duel, two_states
 from core.continuous.problems import noise
 from core.continuous.problems.sampling import sample_transitions
+from core.continuous.proof.certificate import certificate_steps
 from core.continuous.solutions.losses import empirical_loss, loss_parts
 from core.continuous.solutions.policies import rollouts
 from core.continuous.training.assessment import measure_fit
@@ -53,7 +54,14 @@ def test_a_flatter_function_has_a_lower_loss_than_optimal_q():
     assert ct.optimal_loss(lambda states: level + 0.9 * (q(states) - level), NOISY) < variance
 
 
-@pytest.mark.parametrize("result", [ct.a_priori_bound, ct.construct, lambda problem: problem.speed])
+@pytest.mark.parametrize(
+    "result",
+    [
+        ct.a_priori_bound,
+        lambda problem: next(certificate_steps(ct.construct(problem), problem)),
+        lambda problem: problem.speed,
+    ],
+)
 def test_what_is_proved_without_noise_refuses_it(result):
     with pytest.raises(Refusal, match="only without noise; got noise=0.3"):
         result(NOISY)
