@@ -63,7 +63,7 @@ def test_a_flatter_function_has_a_lower_loss_than_optimal_q():
     ],
 )
 def test_what_is_proved_without_noise_refuses_it(result):
-    with pytest.raises(Refusal, match="only without noise; got noise=0.3"):
+    with pytest.raises(Refusal, match=r"only without noise; got noise=0\.3"):
         result(NOISY)
 
 

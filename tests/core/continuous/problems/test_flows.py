@@ -71,7 +71,8 @@ def test_the_bounds_and_the_certificate_use_a_declared_flows_own_constants():
     ratio = ct.a_priori_bound(problem).dt_term / ct.a_priori_bound(usual).dt_term
     assert ratio == pytest.approx((RATE / 4 / 0.75) ** 2)
     q = ct.construct(problem, width=8)
-    assert (_margins(q, problem, 100) > 3 * _margins(q, usual, 100)).all()
+    own, plain = (_margins(q, one, 100, one.known_dynamics.stretch(one.dt)) for one in (problem, usual))
+    assert (own > 3 * plain).all()
     *_, certificate = certificate_steps(q, problem)
     largest = np.abs(bellman_residuals(q, problem, np.linspace(0, 1, 30_001)[:, None])).max()
     assert largest**2 / 2 <= certificate.ceiling
@@ -92,5 +93,5 @@ def test_what_rests_on_a_flows_constants_refuses_one_that_gives_none(kind):
 def test_the_diagonal_is_not_used_for_a_flow_that_leaves_it():
     z, square = np.linspace(0, 1, 5), Declared((5, 9), state_dim=2)
     assert optimal_on_diagonal(square, z) == pytest.approx(ct.optimal_q(square)(np.column_stack([z, z])))
-    with pytest.raises(Refusal, match="Declared.*state_dim must be 1 or 2"):
+    with pytest.raises(Refusal, match=r"Declared.*state_dim must be 1 or 2"):
         optimal_on_diagonal(Declared((5, 9), state_dim=3), z)
