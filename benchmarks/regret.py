@@ -5,12 +5,15 @@ import tracemalloc
 from collections import deque
 from dataclasses import replace
 
+from pages.kit.episodic.constants import entrant
+from pages.kit.settings import Values
+from pages.lessons.regret.settings import FAIR_REPLAN, LEARNERS, LOCK_CONSTANTS
 from core.episodic import Lock
-from core.episodic.learners import LEARNERS
 from core.episodic.studies import study, study_cost
 
 SEEDS = 10
 REPEATS = 3
+ENTRANTS = [entrant(name, Values(), LOCK_CONSTANTS, FAIR_REPLAN) for name in LEARNERS.default]
 
 
 def measure(lock: Lock, episodes: int) -> tuple[float, float]:
@@ -18,10 +21,10 @@ def measure(lock: Lock, episodes: int) -> tuple[float, float]:
     times = []
     for _ in range(REPEATS):
         began = time.process_time()
-        deque(study([lock], list(LEARNERS), episodes=episodes, seeds=SEEDS), maxlen=0)
+        deque(study([lock], ENTRANTS, episodes=episodes, seeds=SEEDS), maxlen=0)
         times.append(time.process_time() - began)
     tracemalloc.start()
-    deque(study([replace(lock, seed=episodes)], list(LEARNERS), episodes=episodes, seeds=1), maxlen=0)
+    deque(study([replace(lock, seed=episodes)], ENTRANTS, episodes=episodes, seeds=1), maxlen=0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return min(times), peak / 1e6
@@ -35,11 +38,11 @@ def main() -> None:
     }
     results = {name: measure(*case) for name, case in cases.items()}
     base_seconds, base_megabytes = results["defaults"]
-    print(f"{len(LEARNERS)} learners, {SEEDS} seeds. Linear growth would give ratios of 10.")
+    print(f"{len(ENTRANTS)} learners, {SEEDS} seeds. Linear growth would give ratios of 10.")
     print("| case | CPU s | ratio | peak MB | ratio | estimated s | estimated MB |\n" + "|---" * 7 + "|")
     for name, (seconds, megabytes) in results.items():
         lock, episodes = cases[name]
-        cost = study_cost([lock], list(LEARNERS), episodes=episodes, seeds=SEEDS)
+        cost = study_cost([lock], ENTRANTS, episodes=episodes, seeds=SEEDS)
         print(
             f"| {name} | {seconds:.2f} | {seconds / base_seconds:.1f} | {megabytes:.1f} "
             f"| {megabytes / base_megabytes:.1f} | {cost.seconds:.1f} | {cost.megabytes:.0f} |"

@@ -39,16 +39,16 @@ with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS,
     stage.show(view.scene(values))
     if matrix:
         st.caption(
-            "The MDP is a lock with d hidden lanes, seen through S observations. A *hypothesis* f is a "
+            "The MDP is a lock with d lanes, which show S observations in all. A *hypothesis* f is a "
             "guess at its best values, and has a *policy* π: take the action rated highest. f's *Bellman "
             "error* is its value now, minus the reward and its own value a step later, averaged over where "
             "a policy leads."
         )
     else:
         st.caption(
-            f"The learner never sees its lane, only one of the lane's observations. A secret *codebook* says "
-            f"which of the {values[ACTIONS]} actions stays and which jumps at each observation; the others "
-            "pay a small decoy and fall into the pit."
+            f"A *codebook* says which of the {values[ACTIONS]} actions stays and which jumps at each "
+            "observation; the others pay a small decoy and fall into the pit. The hypotheses know each "
+            "observation's lane. What is hidden is the true codebook, and which lane has the prize."
         )
 
     tabs.draw(lock)

@@ -1,12 +1,25 @@
 """The matrix of average Bellman errors, whose rank is the Bellman rank."""
 
-import numpy as np
+from collections.abc import Callable, Iterator
+from itertools import islice
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..checks import check_choice, check_integer
 from .arrays import Floats
-from .error_factors import bellman_error_factors
-from .planning import backup, greedy, occupancy
+from .error_factors import KINDS, bellman_error_factors
+from .planning import backup, greedy, occupancy, optimal_q
+from .simulation import either
 from .worlds.lock import Lock
 from .worlds.mdp import MDP
+from .worlds.world import World, as_world
+
+ByStep = Callable[[int], Floats]
+"""A class of K hypotheses, one step at a time: (K, S, A). Whole, Taxi's would take a gigabyte."""
+DRAWN = 200
+SCATTER = 4
+"""A drawn hypothesis's distance from Q*, in units of Q*'s range: so far that its policy may go anywhere."""
 
 
 def matrix_by_definition(mdp: MDP, hypotheses: Floats, step: int, kind: str) -> Floats:
@@ -22,9 +35,57 @@ def matrix_by_definition(mdp: MDP, hypotheses: Floats, step: int, kind: str) -> 
     return np.asarray(np.einsum(f"px,{actor}xa,fxa->pf", reached, policies[:, step], errors, optimize=True))
 
 
-def bellman_error_matrix(lock: Lock, *, step: int, kind: str = "V") -> Floats:
+def drawn_class(mdp: MDP, *, linear: bool, count: int = DRAWN, seed: int = 0) -> ByStep:
+    """Q* plus Gaussian tables, or plus Gaussian combinations of the features.
+
+    It is centred on the answer, so it is for measuring rank and never for a learner.
+    """
+    q = optimal_q(mdp)
+    scale = SCATTER * (float(np.ptp(q)) or 1.0)
+    features = mdp.features if linear else None
+
+    def at(step: int) -> Floats:
+        rng = np.random.default_rng([seed, step])
+        if features is None:
+            return np.asarray(q[step] + scale * rng.standard_normal((count, *q[step].shape)))
+        weights = rng.standard_normal((count, features.shape[-1])) / (np.abs(features).max() or 1)
+        return np.asarray(q[step] + scale * np.inner(weights, features))
+
+    return at
+
+
+def error_matrices(mdp: MDP, hypotheses: ByStep) -> Iterator[dict[str, Floats]]:
+    """`matrix_by_definition` of both kinds at each step in turn, with all K policies moved on together."""
+    now = hypotheses(0)
+    count = len(now)
+    reached = np.tile(mdp.start, (count, 1))
+    for step in range(mdp.horizon):
+        later = hypotheses(step + 1) if step + 1 < mdp.horizon else np.zeros_like(now)
+        sources, policies = mdp.sources[step].ravel(), greedy(now)
+        ahead = mdp.expect(later.max(axis=-1).T)[sources].T.reshape(now.shape)
+        errors, flow = now - mdp.rewards[step] - ahead, (reached[..., None] * policies).reshape(count, -1)
+        yield {"V": reached @ (policies * errors).sum(axis=-1).T, "Q": flow @ errors.reshape(count, -1).T}
+        by_source = [np.bincount(sources, row, len(mdp.emissions)) for row in flow]
+        reached, now = mdp.emit(np.array(by_source)), later
+
+
+def bellman_error_matrix(
+    mdp: MDP | World | None = None,
+    *,
+    step: int,
+    kind: str = "V",
+    hypotheses: ArrayLike | None = None,
+    lock: Lock | None = None,
+) -> Floats:
     """The average Bellman errors at `step`, counted from 0. Shape: (policies, functions).
 
-    This is `matrix_by_definition` for the lock's class, computed from its two factors.
+    The class is `hypotheses`, of shape (K, H, S, A), or else the lock's own. For any other MDP, 200 are
+    drawn: linear in its features if it has some, and otherwise any tables.
     """
-    return bellman_error_factors(lock, step=step, kind=kind).matrix
+    world = as_world(either(mdp, lock), hypotheses)
+    if isinstance(world, Lock):
+        return bellman_error_factors(world, step=step, kind=kind).matrix
+    step, kind = check_integer("step", step, 0, world.mdp.horizon - 1), check_choice("kind", kind, KINDS)
+    given = None if hypotheses is None else world.hypotheses
+    by_step = drawn_class(world.mdp, linear=True) if given is None else lambda h: given.tables[:, h]
+    return next(islice(error_matrices(world.mdp, by_step), step, None))[kind]

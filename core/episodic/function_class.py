@@ -30,6 +30,11 @@ class FunctionClass:
     def __post_init__(self) -> None:
         freeze_fields(self)
 
+    @classmethod
+    def of(cls, tables: Floats, start: Floats) -> "FunctionClass":
+        """The class whose K hypotheses are written out in `tables`, of shape (K, H, S, A)."""
+        return cls(tables.copy(), np.zeros((1, *tables.shape[1:3]), dtype=int), np.arange(len(start)), start)
+
     def __len__(self) -> int:
         return len(self.codes) * len(self.tables)
 

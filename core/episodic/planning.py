@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from .arrays import TIE, Floats
+from .arrays import TIE, Flags, Floats
 from .worlds.mdp import MDP
 
 
 def backup(mdp: MDP, step: int, next_values: Floats) -> Floats:
     """The Bellman backup r + E V(x′) at one step, from V of shape (S,). Shape: (S, A)."""
-    return np.asarray(mdp.rewards[step] + mdp.emissions.dot(next_values).take(mdp.sources[step]))
+    return np.asarray(mdp.rewards[step] + mdp.expect(next_values).take(mdp.sources[step]))
 
 
 def optimal_q(mdp: MDP) -> Floats:
     """Q*, by backward induction."""
-    q = np.empty_like(mdp.rewards)
+    q = np.empty(mdp.rewards.shape)
     values = np.zeros_like(mdp.start)
     for step in reversed(range(mdp.horizon)):
         q[step] = backup(mdp, step, values)
@@ -40,8 +40,36 @@ def occupancy(mdp: MDP, policy: Floats) -> Floats:
     seen = [mdp.start]
     for step in range(mdp.horizon - 1):
         flow = seen[-1][:, None] * policy[step]
-        seen.append(np.bincount(mdp.sources[step].ravel(), flow.ravel(), len(mdp.emissions)) @ mdp.emissions)
+        seen.append(
+            mdp.emit(
+                np.asarray(np.bincount(mdp.sources[step].ravel(), flow.ravel(), len(mdp.emissions)), float)
+            )
+        )
     return np.array(seen)
+
+
+def within_reach(mdp: MDP) -> Flags:
+    """(H, S): the observations that some policy can meet at each step."""
+    reach = [mdp.start > 0]
+    for step in range(mdp.horizon - 1):
+        sources = np.zeros(len(mdp.emissions))
+        sources[mdp.sources[step][reach[-1]]] = 1
+        reach.append(mdp.emit(sources) > 0)
+    return np.array(reach)
+
+
+def return_span(mdp: MDP) -> float:
+    """The width of the range of returns, from any state and step to the end. It is 1 if all are equal."""
+    if (outcomes := mdp.outcomes) is None:
+        low, high = mdp.reward_range
+        return min(mdp.horizon * (high - low), mdp.largest_return) or 1.0
+    firsts, span = outcomes.firsts[:: mdp.rewards.shape[-1]], 0.0
+    least = most = np.zeros(len(firsts))
+    for _ in range(mdp.horizon):
+        least = np.minimum.reduceat(outcomes.rewards + least[outcomes.next_states], firsts)
+        most = np.maximum.reduceat(outcomes.rewards + most[outcomes.next_states], firsts)
+        span = max(span, float(most.max() - least.min()))
+    return span or 1.0
 
 
 def greedy(q: Floats) -> Floats:

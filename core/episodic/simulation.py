@@ -4,26 +4,32 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..checks import check_choice, check_integer
+from ..checks import Refusal, check_choice, check_integer
 from ..cost import Cost
+from . import planning
 from .arrays import Floats, Integers
 from .learners import LEARNERS
-from .learners.interface import Factory, Learner
-from .planning import optimal_value, policy_value
+from .learners.interface import Briefing, Factory, Learner
 from .worlds.lock import Lock
 from .worlds.mdp import MDP
+from .worlds.world import World, as_world
 
 ROUNDS_BETWEEN_YIELDS = 8
 """Few enough that a generator yields every half second on the app's largest lock."""
 
 
-def schedule(episodes: int) -> Integers:
-    """The episode counts at which a learner replans, every max(1, t // 25), and then `episodes`."""
+def schedule(episodes: int, replan: int | None = None) -> Integers:
+    """The episode counts at which a learner replans, and then `episodes`.
+
+    After t episodes a plan lasts max(1, t // 25), or `replan` if that is fewer.
+    """
     episodes = check_integer("episodes", episodes, 1)
+    longest = episodes if replan is None else check_integer("replan", replan, 1)
     edges = [0]
     while edges[-1] < episodes:
-        edges.append(min(episodes, edges[-1] + max(1, edges[-1] // 25)))
+        edges.append(min(episodes, edges[-1] + min(max(1, edges[-1] // 25), longest)))
     return np.array(edges)
 
 
@@ -33,47 +39,83 @@ def generators(seed: int, run: int) -> tuple[np.random.Generator, np.random.Gene
     return learner, world
 
 
-def play(mdp: MDP, learner: Learner, episodes: int, rng: np.random.Generator) -> Iterator[float]:
+def play(
+    mdp: MDP, learner: Learner, episodes: int, rng: np.random.Generator, replan: int | None = None
+) -> Iterator[float]:
     """Yield J* − J(π) for each round of the schedule, after the learner plans and before it plays."""
-    best = optimal_value(mdp)
+    best = planning.optimal_value(mdp)
     policy, shortfall = np.empty(0), 0.0
-    for count in np.diff(schedule(episodes)).tolist():
+    for count in np.diff(schedule(episodes, replan)).tolist():
         plan = learner.plan()
         if not (policy.size and np.array_equal(plan, policy)):
             policy = _checked(plan, mdp)
-            shortfall = max(0.0, best - policy_value(mdp, policy))
+            shortfall = max(0.0, best - planning.policy_value(mdp, policy))
         yield shortfall
         learner.observe(mdp.sample(policy, count, rng))
 
 
-def play_lock(lock: Lock, learner: str | Factory, episodes: int, seed: int, run: int) -> Iterator[float]:
-    """`play` one run of a learner, given by its name or its class."""
-    hypotheses = lock.hypotheses
+def enter(world: World, learner: str | Factory, constant: float | None, rng: np.random.Generator) -> Learner:
+    """Brief a learner, given by its name or its class."""
+    hypotheses = world.hypotheses
     if not callable(learner):
         entry = LEARNERS[check_choice("learner", learner, LEARNERS)]
         learner = entry.build
-        if entry.told_codebook:
-            hypotheses = hypotheses.with_codebook(lock.true_codebook)
-    own, world = generators(seed, run)
-    return play(lock.mdp, learner(hypotheses, own), episodes, world)
+        if entry.told_codebook and isinstance(world, Lock):
+            hypotheses = world.hypotheses.with_codebook(world.true_codebook)
+    return learner(
+        Briefing.of(world.mdp, hypotheses), rng, **{} if constant is None else {"constant": constant}
+    )
+
+
+def either(mdp: MDP | World | None, lock: Lock | None) -> MDP | World | None:
+    """The library's first argument, under either of its names."""
+    if mdp is not None and lock is not None:
+        raise Refusal("mdp and lock are two names for one argument: give one.")
+    return lock if mdp is None else mdp
+
+
+def optimal_value(mdp: MDP | World) -> float:
+    """J*, the best expected return."""
+    return planning.optimal_value(as_world(mdp).mdp)
 
 
 def regret(
-    lock: Lock, learner: str | Factory, *, episodes: int = 2000, seeds: int = 10, seed: int = 0
+    mdp: MDP | World | None = None,
+    learner: str | Factory = "ucbvi",
+    *,
+    episodes: int = 2000,
+    seeds: int = 10,
+    seed: int = 0,
+    replan: int | None = None,
+    constant: float | None = None,
+    hypotheses: ArrayLike | None = None,
+    lock: Lock | None = None,
 ) -> Floats:
     """Cumulative regret in `seeds` independent runs, which `seed` draws. Shape: (seeds, episodes).
 
-    `learner` is a name, or a class that is built as `learner(hypotheses, rng)` and has `plan` and `observe`.
+    `learner` is a name, or a class that is built as `learner(told, rng)` and has `plan` and `observe`.
+    `replan` is the most episodes that one plan lasts, `constant` the learner's own, and `hypotheses` a finite
+    class of shape (K, H, S, A).
     """
-    counts = np.diff(schedule(episodes))
-    runs = range(check_integer("seeds", seeds, 1))
-    by_round = np.array([list(play_lock(lock, learner, episodes, seed, run)) for run in runs])
+    world, counts = as_world(either(mdp, lock), hypotheses), np.diff(schedule(episodes, replan))
+    by_round = []
+    for run in range(check_integer("seeds", seeds, 1)):
+        own, nature = generators(seed, run)
+        by_round.append(list(play(world.mdp, enter(world, learner, constant, own), episodes, nature, replan)))
     return np.repeat(by_round, counts, axis=1).cumsum(axis=1)
 
 
-def run_cost(lock: Lock, episodes: int) -> Cost:
-    """One run of one of the named learners, with the lock that it needs."""
+def count_rounds(episodes: int, replan: int | None = None) -> float:
+    """About how many plans a run makes."""
     rounds = 60 + 25 * math.log(1 + episodes / 50)
+    return (
+        rounds if replan is None or 25 * replan >= episodes else max(rounds, len(schedule(episodes, replan)))
+    )
+
+
+def run_cost(lock: Lock, episodes: int, replan: int | None = None) -> Cost:
+    """One run of one of the named learners, with the lock that it needs."""
+    rounds = count_rounds(episodes, replan)
     cells = lock.horizon * lock.observations * lock.actions
     look_ups = lock.horizon * lock.class_size * episodes
     seconds = rounds * (5e-5 * lock.horizon + 1.5e-8 * cells) + 5e-9 * look_ups
@@ -83,7 +125,9 @@ def run_cost(lock: Lock, episodes: int) -> Cost:
 def _checked(plan: object, mdp: MDP) -> Floats:
     policy = np.array(plan, dtype=float)  # A copy, since the learner may go on to change its own.
     if policy.shape != mdp.rewards.shape:
-        raise ValueError(f"plan() must return shape (H, S + 1, A) = {mdp.rewards.shape}; got {policy.shape}")
+        raise ValueError(
+            f"plan() must return shape (steps, states, actions) = {mdp.rewards.shape}; got {policy.shape}"
+        )
     totals = policy.reshape(-1, policy.shape[-1]) @ np.ones(policy.shape[-1])
     if not (policy.min() >= 0 and np.abs(totals - 1).max() < 1e-6):
         raise ValueError("plan() must return probabilities: none negative, and summing to 1 over the actions")

@@ -1,8 +1,9 @@
-"""Several learners on several locks, run seed by seed so that a picture can be drawn as they go."""
+"""Several learners in several worlds, run seed by seed so that a picture can be drawn as they go."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,64 +11,93 @@ from ..checks import Refusal, check_choice, check_integer
 from ..cost import Cost
 from .arrays import Floats, Integers, frozen
 from .learners import LEARNERS
-from .simulation import ROUNDS_BETWEEN_YIELDS, play_lock, run_cost, schedule
+from .simulation import ROUNDS_BETWEEN_YIELDS, count_rounds, enter, generators, play, run_cost, schedule
 from .worlds.lock import MAX_GAP, Lock, shortest_horizon
+from .worlds.world import World
 
 RANKS = (2, 4, 8, 16)
 SIZES = (30, 100, 1000, 3000)
+W = TypeVar("W", bound=World)
+
+
+class Entrant(NamedTuple):
+    """A learner, with the options of `regret`."""
+
+    name: str
+    constant: float | None = None
+    replan: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Study(Generic[W]):
     """The runs that have finished so far."""
 
-    locks: tuple[Lock, ...]
+    worlds: tuple[W, ...]
     learners: tuple[str, ...]
     seeds: int
     edges: Integers
-    """Episode counts from 0. Cumulative regret is a straight line between two of them."""
+    """The episode counts, from 0, at which regret is noted."""
     runs: tuple[Floats, ...] = ()
-    """Cumulative regret at the edges, ordered by seed, then lock, then learner."""
+    """Cumulative regret at the edges, ordered by seed, then world, then learner."""
 
     @property
     def progress(self) -> float:
-        return len(self.runs) / (self.seeds * len(self.locks) * len(self.learners))
+        return len(self.runs) / (self.seeds * len(self.worlds) * len(self.learners))
 
-    def curves(self, learner: str, lock: Lock | None = None) -> Floats:
-        """(finished seeds, edges), on the first lock unless one is given."""
-        first = self.locks.index(lock or self.locks[0]) * len(self.learners) + self.learners.index(learner)
-        return np.array(self.runs[first :: len(self.locks) * len(self.learners)]).reshape(-1, len(self.edges))
+    def curves(self, learner: str, world: W | None = None) -> Floats:
+        """(finished seeds, edges), in the first world unless one is given."""
+        first = self.worlds.index(world or self.worlds[0]) * len(self.learners) + self.learners.index(learner)
+        return np.array(self.runs[first :: len(self.worlds) * len(self.learners)]).reshape(
+            -1, len(self.edges)
+        )
 
 
 def study(
-    locks: Sequence[Lock], learners: Sequence[str], *, episodes: int, seeds: int, seed: int = 0
-) -> Iterator[Study]:
-    """Run each learner on each lock. The runs are those of `regret` with the same arguments."""
-    names = tuple(dict.fromkeys(check_choice("learner", name, LEARNERS) for name in learners))
-    if not names or not locks:
-        raise Refusal("Choose at least one learner and one lock.")
+    worlds: Sequence[W], entrants: Sequence[Entrant], episodes: int, seeds: int, seed: int = 0
+) -> Iterator[Study[W]]:
+    """Run each learner in each world. The runs are those of `regret` with the same arguments."""
+    names = tuple(check_choice("learner", entrant.name, LEARNERS) for entrant in entrants)
+    if not names or not worlds:
+        raise Refusal("Choose at least one learner and one world.")
     result = Study(
-        tuple(dict.fromkeys(locks)), names, check_integer("seeds", seeds, 1), frozen(schedule(episodes))
+        tuple(dict.fromkeys(worlds)), names, check_integer("seeds", seeds, 1), frozen(schedule(episodes))
     )
-    counts = np.diff(result.edges)
     for run in range(seeds):
-        for lock in result.locks:
-            for name in names:
-                by_round = []
-                for value in play_lock(lock, name, episodes, seed, run):
+        for world in result.worlds:
+            for name, constant, replan in entrants:
+                (own, nature), by_round = generators(seed, run), []
+                for value in play(world.mdp, enter(world, name, constant, own), episodes, nature, replan):
                     by_round.append(value)
                     if len(by_round) % ROUNDS_BETWEEN_YIELDS == 0:
                         yield result
-                curve = np.append(0, (counts * by_round).cumsum())
+                edges = schedule(episodes, replan)
+                curve = np.interp(result.edges, edges, np.append(0, (np.diff(edges) * by_round).cumsum()))
                 result = replace(result, runs=(*result.runs, frozen(curve)))
                 yield result
 
 
-def study_cost(locks: Sequence[Lock], learners: Sequence[str], *, episodes: int, seeds: int) -> Cost:
-    costs = [run_cost(lock, episodes) for lock in set(locks)]
-    seconds = seeds * len(learners) * sum(cost.seconds for cost in costs)
-    lower = "the runs, the learners, the observations or the episodes"
-    return Cost(seconds, sum(cost.megabytes for cost in costs), lower)
+def study_cost(locks: Sequence[Lock], entrants: Sequence[Entrant], *, episodes: int, seeds: int) -> Cost:
+    seconds = sum(
+        LEARNERS[name].effort * run_cost(lock, episodes, replan).seconds
+        for lock in set(locks)
+        for name, _, replan in entrants
+    )
+    megabytes = sum(run_cost(lock, episodes).megabytes for lock in set(locks))
+    effort = max(LEARNERS[entrant.name].effort for entrant in entrants)
+    return Cost(
+        seeds * seconds, effort * megabytes, "the runs, the learners, the observations or the episodes"
+    )
+
+
+def world_cost(worlds: Sequence[World], entrants: Sequence[Entrant], *, episodes: int, seeds: int) -> Cost:
+    """As `study_cost`, for worlds that are small enough to build first."""
+    plans = sum(LEARNERS[name].effort * count_rounds(episodes, replan) for name, _, replan in entrants)
+    seconds = megabytes = 0.0
+    for mdp in (world.mdp for world in worlds):
+        per_plan = 3e-5 + 3e-8 * mdp.rewards[0].size + 2e-10 * np.count_nonzero(mdp.emissions)
+        seconds += mdp.horizon * (plans * per_plan + 5e-7 * episodes * len(entrants))
+        megabytes += 5 + 6e-5 * mdp.emissions.size + 1e-4 * mdp.rewards.size + 4e-6 * mdp.horizon * episodes
+    return Cost(seeds * seconds, megabytes, "the runs, the episodes or the horizon")
 
 
 def band(curves: Floats) -> tuple[Floats, Floats, Floats]:
@@ -92,9 +122,9 @@ def across_gaps(lock: Lock) -> tuple[Lock, ...]:
     return tuple(replace(lock, gap=MAX_GAP * 2 ** (-halvings / 2)) for halvings in range(9))
 
 
-def worst_case(result: Study, learner: str) -> Floats:
+def worst_case(result: Study[Lock], learner: str) -> Floats:
     """(edges,): the largest mean regret over the locks, among those that have a finished run."""
-    curves = [result.curves(learner, lock) for lock in result.locks]
+    curves = [result.curves(learner, lock) for lock in result.worlds]
     means = [runs.mean(axis=0) for runs in curves if len(runs)]
     return np.asarray(np.max([np.zeros(len(result.edges)), *means], axis=0))
 

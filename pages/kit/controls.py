@@ -114,11 +114,12 @@ def choice(
     setting: Choice,
     *,
     look: Literal["buttons", "bare", "list"] = "buttons",
+    labels: Mapping[str, str] | None = None,
 ) -> str:
-    """Bare buttons go without a label."""
+    """Bare buttons go without a label. `labels` renames the options."""
     value = session.values()[setting]
     options, wiring = list(setting.options), _wired(setting, value)
-    label_of = setting.options.__getitem__
+    label_of = (labels or setting.options).__getitem__
     if look == "bare":
         wiring["label_visibility"] = "collapsed"
     if look != "list":

@@ -1,6 +1,6 @@
 """What the shell knows of a page."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +13,8 @@ class Topic:
     """Settings that several lessons share: what is set on one holds on the next."""
 
     settings: tuple[Setting[Any], ...]
-    draw_panel: Callable[[Collection[Setting[Any]]], None]
-    """Draws them in the sidebar, except the given ones, which the page draws itself."""
+    draw_panel: Callable[[Collection[Setting[Any]], Sequence[Setting[Any]]], None]
+    """Draws them in the sidebar, given those that the page draws itself, and the page's own to add."""
     in_use: Callable[[Values], Mapping[Setting[Any], Any]]
     """The ones that count at these values, for a picture's caption. Raises a Refusal if they cannot be."""
 

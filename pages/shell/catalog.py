@@ -21,6 +21,7 @@ from pages.lessons import (
     regret,
     rewards,
     training,
+    worlds,
 )
 from pages.teaching.settings import PLACE
 
@@ -39,6 +40,7 @@ ROWS: tuple[tuple[str, Lesson], ...] = (
     (EXPLORATION, bellman_rank.LESSON),
     (EXPLORATION, optimism.LESSON),
     (EXPLORATION, regret.LESSON),
+    (EXPLORATION, worlds.LESSON),
     (TEACH, lecture.LESSON),
     (TEACH, notation.LESSON),
 )

@@ -46,7 +46,8 @@ def _heading(page: Lesson, own: Collection[Setting[Any]], present: bool) -> inte
         st.title(plain(page.question), anchor=False)
         if page.topic:
             with st.popover("Settings") if present else st.sidebar, errors.shown():
-                page.topic.draw_panel(own)
+                idle = page.idle(session.values())
+                page.topic.draw_panel(own, [one for one in page.settings if one not in idle])
         sharing = st.popover("Share", key="share", on_change="rerun")
         controls.toggle(PRESENT)
     return sharing

@@ -7,11 +7,12 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from pages.kit import figures, internals, session
-from pages.kit.continuous.settings import TABLE
 from pages.kit.lesson import Lesson
+from pages.kit.packed import Packed
 from pages.kit.session import PRESENT
 from pages.kit.text import plain
 from pages.shell import links
+from pages.shell.catalog import ALL
 from pages.teaching.settings import PLACE, TEACHING
 from core import Refusal
 
@@ -44,7 +45,7 @@ def draw(page: Lesson) -> None:
     if values[TEACHING]:
         values = values.taking((*PLACE, PRESENT))
     note = "This link restores every setting"
-    if (table := values[TABLE]) and not TABLE.fits_a_link(table):
+    if any(isinstance(one, Packed) and values[one] and not one.fits_a_link(values[one]) for one in ALL):
         note += ", and your table for as long as this server keeps it"
     st.caption(f"{note}. Copy it with the button at its right.")
     st.code(app_address(page) + links.relative_link(values, page), language=None, width=420)

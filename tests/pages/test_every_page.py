@@ -10,6 +10,7 @@ from pages.kit import exports
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.episodic.topic import EPISODIC
 from pages.kit.settings import Choice, Flag, Number
+from pages.lessons.worlds import WORLDS
 from pages.shell.catalog import LINKED, PAGES
 from tests.driver import charts, visit
 
@@ -51,6 +52,7 @@ CORNERS = {
         (0, ("dt", "state_dim", "penalty", "width")),
     ],
     EPISODIC: [(0, ()), (-1, ())],
+    WORLDS: [(0, ()), (-1, ())],
 }
 
 

@@ -22,14 +22,24 @@ SURFACES = {
     path.parent.name: json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("*/surface.json")
 }
 LINKS = json.loads((FIRST / "links.json").read_bytes())
+RENAMED = {("episodic.regret", "lock"): "mdp", ("episodic.bellman_error_matrix", "lock"): "mdp"}
 
 
 def assert_takes_the_same_calls(name, released, now):
-    """Positions and defaults stay, and whatever is new is optional."""
-    by_position = [one for one in released if one[1] != "KEYWORD_ONLY"]
-    assert now[: len(by_position)] == by_position, name
-    assert [one for one in released if one not in now] == [], name
-    assert all(default is not None for *_, default in (one for one in now if one not in released)), name
+    """Positions, names and defaults stay, and whatever is new is optional. A rename keeps the keyword."""
+    defaults = {parameter: default for parameter, _, default in now}
+    for position, (parameter, kind, default) in enumerate(released):
+        assert parameter in defaults and default in (None, defaults[parameter]), (name, parameter)
+        if kind != "KEYWORD_ONLY":
+            assert now[position][:2] == [RENAMED.get((name, parameter), parameter), kind], (name, parameter)
+    assert all(defaults[new] is not None for new in defaults.keys() - {one[0] for one in released}), name
+
+
+def test_the_lock_is_still_taken_by_position_and_by_its_keyword():
+    lock = ep.Lock()
+    by_keyword = ep.regret(lock=lock, learner="ucbvi", episodes=30, seeds=1)
+    assert (by_keyword == ep.regret(lock, "ucbvi", episodes=30, seeds=1)).all()
+    assert (ep.bellman_error_matrix(lock=lock, step=5) == ep.bellman_error_matrix(lock, step=5)).all()
 
 
 @pytest.mark.parametrize("commit", SURFACES)

@@ -2,59 +2,75 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..function_class import FunctionClass
-from ..planning import greedy
-from ..worlds.mdp import Episodes
+from ...checks import check_real
+from ..arrays import Floats
+from .interface import Briefing, Learner
+from .model import Model, ModelBased
 
 BONUS = 0.5
-"""The bonus's scale, a practical one: the proofs ask for much more."""
+"""The bonus's scale, in units of the range of rewards. A practical one: the proofs ask for much more."""
 RIDGE = 0.1
-LARGEST_RETURN = 1.0
 
 
-class _BonusIteration:
-    """Ridge regression on one-hot features, plus BONUS·‖φ‖ in Σ⁻¹, clipped at the largest return.
+class UCBVI(ModelBased):
+    """Tabular UCBVI (Azar, Osband and Munos), with the bonus c/√visits. What is untried pays all it could."""
 
-    Σ is diagonal, with the visit counts plus the ridge. The transitions are kept as a list,
-    because a table of them would grow with the square of the number of observations.
-    """
-
-    def __init__(self, rows: Integers, cells: Integers, ridge: float) -> None:
-        """`rows` (S,) gives each observation's row of the table; `cells` (H, S, A) indexes it flattened."""
-        horizon, _, actions = cells.shape
-        self.rows, self.cells, self.ridge = rows, cells, ridge
-        self.counts, self.rewards = np.zeros((2, horizon, int(rows.max()) + 1, actions))
-        self.visited = np.empty((horizon, 0), dtype=np.intp)
-        self.next_rows = np.empty((horizon - 1, 0), dtype=np.intp)
+    def __init__(self, told: Briefing, rng: np.random.Generator, constant: float = BONUS) -> None:
+        self.model, self.bonus = Model(told), check_real("constant", constant, 0)
 
     def plan(self) -> Floats:
-        weight = 1 / np.maximum(self.counts + self.ridge, RIDGE)
-        q = self.rewards * weight + BONUS * np.sqrt(weight)
-        for step in reversed(range(len(q) - 1)):
-            values = np.minimum(q[step + 1].T.copy().max(axis=0), LARGEST_RETURN)
-            ahead = np.bincount(self.visited[step], values.take(self.next_rows[step]), minlength=q[step].size)
-            q[step] += ahead.reshape(q[step].shape) * weight[step]
-        return np.asarray(greedy(np.minimum(q, LARGEST_RETURN)).take(self.cells))
-
-    def observe(self, episodes: Episodes) -> None:
-        cells = self.cells[np.arange(len(self.cells))[:, None], episodes.observations, episodes.actions]
-        np.add.at(self.counts.reshape(-1), cells.ravel(), 1.0)
-        np.add.at(self.rewards.reshape(-1), cells.ravel(), episodes.rewards.ravel())
-        self.visited = np.hstack([self.visited, cells % self.counts[0].size])
-        self.next_rows = np.hstack([self.next_rows, self.rows[episodes.observations[1:]]])
+        model = self.model
+        weights = 1 / np.maximum(model.counts, 1)
+        gains = np.where(model.counts > 0, model.rewards * weights + self.bonus * np.sqrt(weights), np.inf)
+        return _iterate(model, gains, weights)
 
 
-class LSVIUCB(_BonusIteration):
-    """LSVI-UCB with a feature for each lane and slot, read from a class that has only the true codebook."""
+class LaneLSVIUCB(ModelBased):
+    """LSVI-UCB with a feature for each lane and slot of the class's first codebook. Σ is then diagonal."""
 
-    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
-        super().__init__(hypotheses.lanes, hypotheses.cells[0], RIDGE)
+    def __init__(self, told: Briefing, rng: np.random.Generator, constant: float = BONUS) -> None:
+        self.model = Model(told, told.hypotheses.lanes, told.hypotheses.cells[0])
+        self.bonus = check_real("constant", constant, 0)
+
+    def plan(self) -> Floats:
+        weights = 1 / (self.model.counts + RIDGE)
+        return _iterate(self.model, self.model.rewards * weights + self.bonus * np.sqrt(weights), weights)
 
 
-class UCBVI(_BonusIteration):
-    """Tabular UCBVI, which ignores the class and learns each observation and action on its own."""
+def _iterate(model: Model, gains: Floats, weights: Floats) -> Floats:
+    return model.policy(
+        lambda layer, values: gains[layer] + weights[layer] * model.moves[layer].total(values, model.size)
+    )
 
-    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
-        shape = hypotheses.shape
-        super().__init__(np.arange(shape[1]), np.arange(np.prod(shape)).reshape(shape), ridge=0)
+
+class LSVIUCB(ModelBased):
+    """LSVI-UCB (Jin, Yang, Wang and Jordan): ridge regression on φ, plus c‖φ‖ in Σ⁻¹.
+
+    The features are scaled to a largest norm of 1, as the paper assumes.
+    """
+
+    def __init__(self, told: Briefing, features: Floats, constant: float = BONUS) -> None:
+        self.model, self.bonus = Model(told), check_real("constant", constant, 0)
+        flat = features.reshape(self.model.size, -1)
+        self.features = flat / (np.linalg.norm(flat, axis=1).max() or 1)
+
+    def plan(self) -> Floats:
+        model, phi = self.model, self.features
+        gram = (phi.T * model.counts[0]) @ phi + RIDGE * np.eye(phi.shape[1])
+        solved = phi @ np.linalg.inv(gram)
+        bonuses = self.bonus * np.sqrt((solved * phi).sum(axis=1))
+
+        def backup(layer: int, values: Floats) -> Floats:
+            targets = model.rewards[0] + model.moves[0].total(values, model.size)
+            return np.asarray(solved @ (targets @ phi) + bonuses)
+
+        return model.policy(backup)
+
+
+def lsvi_ucb(told: Briefing, rng: np.random.Generator, constant: float = BONUS) -> Learner:
+    """On the world's features, or the lock's lanes. A feature for each state and action makes it UCBVI."""
+    if told.features is not None:
+        return LSVIUCB(told, told.features, constant)
+    if told.finite_class is not None and not told.stationary:
+        return LaneLSVIUCB(told, rng, constant)
+    return UCBVI(told, rng, constant)

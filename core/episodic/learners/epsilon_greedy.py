@@ -1,21 +1,27 @@
-"""Fitted Q-iteration that explores by acting at random now and then."""
+"""Play the best fit to the data, and explore by acting at random now and then."""
 
 import numpy as np
 
+from ...checks import check_real
 from ..arrays import Floats
 from ..function_class import FunctionClass
 from ..worlds.mdp import Episodes
-from .interface import draw_best
+from .interface import Briefing, Learner, draw_best
+from .model import Model, ModelBased
 from .regression import Regression
 
 EPSILON = 0.1
 
 
-class EpsilonGreedy:
-    """Fit each step from the last to the first, and act uniformly with probability ε at each step."""
+def _dithered(policy: Floats, epsilon: float) -> Floats:
+    return np.asarray((1 - epsilon) * policy + epsilon / policy.shape[-1])
 
-    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
-        self.hypotheses, self.rng = hypotheses, rng
+
+class OnClass:
+    """Fitted Q-iteration: each step's best hypothesis, from the last step to the first."""
+
+    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator, epsilon: float) -> None:
+        self.hypotheses, self.rng, self.epsilon = hypotheses, rng, epsilon
         self.regression = Regression(hypotheses)
 
     def plan(self) -> Floats:
@@ -25,9 +31,32 @@ class EpsilonGreedy:
             fit = draw_best(-self.regression.losses[step, table], self.rng)
             policy[step] = self.hypotheses.policy(fit, step)
             table = self.hypotheses.table_of[fit]
-        policy *= 1 - EPSILON
-        policy += EPSILON / policy.shape[-1]
-        return policy
+        return _dithered(policy, self.epsilon)
 
     def observe(self, episodes: Episodes) -> None:
         self.regression.observe(episodes)
+
+
+class OnModel(ModelBased):
+    """Value iteration on the estimated model. What is untried pays 0 a step, or the nearest reward."""
+
+    def __init__(self, told: Briefing, epsilon: float) -> None:
+        self.model, self.epsilon = Model(told), epsilon
+        self.untried = min(max(-self.model.low / self.model.unit, 0), 1)
+
+    def plan(self) -> Floats:
+        model = self.model
+        weights, tried = 1 / np.maximum(model.counts, 1), model.counts > 0
+        steps_left = iter(range(1, len(model.ceilings) + 1))
+
+        def backup(layer: int, values: Floats) -> Floats:
+            means = weights[layer] * (model.rewards[layer] + model.moves[layer].total(values, model.size))
+            return np.where(tried[layer], means, self.untried * next(steps_left))
+
+        return _dithered(model.policy(backup), self.epsilon)
+
+
+def epsilon_greedy(told: Briefing, rng: np.random.Generator, constant: float = EPSILON) -> Learner:
+    """On the class, if there is one. It acts uniformly with probability `constant` at each step."""
+    epsilon = check_real("constant", constant, 0, 1)
+    return OnModel(told, epsilon) if told.finite_class is None else OnClass(told.hypotheses, rng, epsilon)

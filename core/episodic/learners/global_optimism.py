@@ -8,7 +8,7 @@ from ...checks import check_real
 from ..arrays import Flags, Floats
 from ..function_class import FunctionClass
 from ..worlds.mdp import Episodes
-from .interface import draw_best
+from .interface import Briefing, draw_best
 from .regression import Regression
 
 DELTA = 0.05
@@ -49,3 +49,9 @@ class GlobalOptimism:
     def observe(self, episodes: Episodes) -> None:
         self.regression.observe(episodes)
         self.excess = self.regression.excess()
+
+
+def global_optimism(told: Briefing, rng: np.random.Generator, constant: float = 1.0) -> GlobalOptimism:
+    """β² is `constant` times the theory's, which grows with the square of the range of returns."""
+    theory = told.return_span**2 * theory_beta_squared(told.shape[0], len(told))
+    return GlobalOptimism(told.hypotheses, rng, beta_squared=check_real("constant", constant, 0) * theory)

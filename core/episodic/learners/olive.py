@@ -2,25 +2,29 @@
 
 import numpy as np
 
+from ...checks import check_real
 from ..arrays import TIE, Floats
-from ..function_class import FunctionClass
 from ..worlds.mdp import Episodes
-from .interface import draw_best
+from .interface import Briefing, draw_best
 
 
 class Olive:
     """Test the boldest survivor. If it keeps its promise, play it for ever. If not, act uniformly at
     its worst step, and drop every hypothesis whose V-type error there is too large.
 
-    The tolerance is half the smallest difference between two promises in the class. The batches
-    put it about four standard errors from zero, far fewer episodes than the paper's proof asks for.
+    The tolerance is half the smallest difference between two promises in the class. `constant` is the
+    episodes in a test. Left out, it puts the tolerance about four standard errors from zero, which is far
+    fewer episodes than the paper's proof asks for.
     """
 
-    def __init__(self, hypotheses: FunctionClass, rng: np.random.Generator) -> None:
+    def __init__(self, told: Briefing, rng: np.random.Generator, constant: float | None = None) -> None:
+        hypotheses, span = told.hypotheses, told.return_span
         self.hypotheses, self.rng = hypotheses, rng
         differences = np.diff(np.sort(hypotheses.start_values))
-        self.tolerance = float(differences[differences > TIE].min(initial=1)) / 2
-        self.batch = (2 / self.tolerance) ** 2
+        self.tolerance = float(differences[differences > TIE * span].min(initial=span)) / 2
+        self.batch = (
+            (2 * span / self.tolerance) ** 2 if constant is None else check_real("constant", constant, 1)
+        )
         self.alive = np.ones(len(hypotheses), dtype=bool)
         self.settled = False
         self._test_the_boldest()

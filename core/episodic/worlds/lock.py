@@ -25,7 +25,9 @@ def shortest_horizon(rank: int) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class Lock:
-    """`rank` hidden lanes and a pit, seen through `observations` observations and a secret codebook.
+    """`rank` lanes and a pit, seen through `observations` observations and a secret codebook.
+
+    Its class knows each observation's lane. What is hidden is the true codebook and the prize lane.
 
     One lane pays `gap` more than the others at the last step. With probability `leak`, the previous
     action narrows down which of a lane's observations comes next. `seed` draws the codebooks, the
@@ -155,7 +157,7 @@ def _build(lock: Lock) -> _Built:
     noisy = np.zeros(cells.shape, dtype=bool)
     noisy[-1] = True
     true_rewards = rewards[hypotheses.table_of[lock.optimal_index]].take(cells)
-    return _Built(MDP(emissions, sources, true_rewards, noisy), hypotheses)
+    return _Built(MDP(emissions, sources, true_rewards, noisy, largest_return=1.0), hypotheses)
 
 
 def _moves(lock: Lock) -> Integers:

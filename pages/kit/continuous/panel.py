@@ -1,6 +1,6 @@
 """The continuous-time problem's settings, as the sidebar shows them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -65,9 +65,9 @@ def _main_controls(own: Collection[Setting[Any]]) -> None:
                 norm_slider(action, f"a{action + 1}")
 
 
-def draw(own: Collection[Setting[Any]]) -> None:
+def draw(own: Collection[Setting[Any]], added: Sequence[Setting[Any]]) -> None:
     """Draw the problem's settings, except those that the page draws itself."""
     _main_controls(own)
     harbours = session.values()[SCENARIO] == "harbours"
     others = [one for one in SETTINGS if one not in own and not (harbours and one is STATE_DIM)]
-    controls.panel(others, special={PENALTY: penalty_slider})
+    controls.panel([*added, *others], special={PENALTY: penalty_slider})

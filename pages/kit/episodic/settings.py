@@ -11,7 +11,7 @@ RANK = Number(
     "Lanes d",
     Lock.rank,
     range(2, 17),
-    help="The lock's hidden states. Their number is its Bellman rank.",
+    help="Their number is the lock's Bellman rank. The class grows with it.",
     place="sidebar",
 )
 OBSERVATIONS = Number(

@@ -21,5 +21,5 @@ LESSON = Lesson(
     settings=SETTINGS,
     prepare=prepare,
     idle=idle,
-    gist="Swing up a pendulum, or train on your own log.",
+    gist="A pendulum, a car, or your log.",
 )

@@ -6,7 +6,7 @@ from pages.jobs.queue import Task
 from pages.kit.episodic.topic import EPISODIC
 from pages.kit.lesson import Lesson
 from pages.kit.settings import Values
-from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
+from pages.lessons.regret.settings import LEARNERS, LOCK_CONSTANTS, REGRET_VIEW, REPLAN, idle
 
 
 def prepare(values: Values) -> list[Task[Any]]:
@@ -20,7 +20,8 @@ LESSON = Lesson(
     "Regret",
     "What does exploration cost?",
     topic=EPISODIC,
-    settings=(REGRET_VIEW, LEARNERS),
+    settings=(REGRET_VIEW, LEARNERS, REPLAN, *LOCK_CONSTANTS.values()),
+    idle=idle,
     prepare=prepare,
     gist="Pay for the rank, not for the states.",
 )

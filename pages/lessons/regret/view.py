@@ -1,65 +1,67 @@
 """The Regret page: learners over time, against the lock's two sizes, and in the worst case."""
 
-from collections.abc import Callable, Iterator
-from itertools import cycle
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pages.jobs.budget import Budget
 from pages.jobs.queue import Task
-from pages.kit.charts.encodings import BLUE, COLOURS, GREY, RED
+from pages.kit.charts.encodings import BLUE, GREY, RED
 from pages.kit.charts.figure import Figure
-from pages.kit.charts.series import DASHED, DASHES, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.charts.series import DASHED, DOTTED, Line, Scale, Series, series_figure
 from pages.kit.cures import affordable
+from pages.kit.episodic import races
 from pages.kit.episodic import settings as shared
+from pages.kit.episodic.constants import REPLANS, entrant
+from pages.kit.episodic.races import SERIES, SMALLEST_SHOWN, WAITING
 from pages.kit.episodic.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED, SEEDS
-from pages.kit.settings import Values, log_stops
+from pages.kit.settings import Values
 from pages.kit.stage import Scene
 from pages.kit.text import number, plain
-from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
+from pages.lessons.regret.settings import FAIR_REPLAN, LEARNERS, LOCK_CONSTANTS, REGRET_VIEW, REPLAN
 from core.episodic import studies
-from core.episodic.arrays import Floats
-from core.episodic.learners import LEARNERS as ALL_LEARNERS
-from core.episodic.studies import Study
+from core.episodic.studies import Entrant, Study
 from core.episodic.worlds.lock import Lock, shortest_horizon
 
 OPTIMIST = "global_optimism"
-SERIES = {
-    name: Series(entry.label, colour, dash)
-    for (name, entry), colour, dash in zip(ALL_LEARNERS.items(), cycle(COLOURS), cycle(DASHES))
-}
-SMALLEST_SHOWN = 0.1
-"""A regret of zero is drawn here on a log axis."""
-WAITING = "Not every learner has finished a run yet."
 
 
-def _study(
-    locks: tuple[Lock, ...], learners: tuple[str, ...], episodes: int, seeds: int, seed: int
-) -> Iterator[Study]:
-    return studies.study(locks, learners, episodes=episodes, seeds=seeds, seed=seed)
-
-
-def _task(values: Values) -> Task[Study]:
-    lock, learners = shared.lock(values), values[LEARNERS]
+def _task_at(values: Values, replan: int) -> Task[Study[Lock]]:
+    lock, race = shared.lock(values), values[REGRET_VIEW] == "curves"
+    # A sweep plays eight locks, so there only the learner that the schedule moves most replans as often.
+    entrants = tuple(
+        entrant(name, values, LOCK_CONSTANTS, replan if race or name == "lsvi_ucb" else None)
+        for name in values[LEARNERS]
+    )
     locks: tuple[Lock, ...] = (lock,)
     if values[REGRET_VIEW] == "scaling":
         locks = studies.across_ranks(lock) + studies.across_observations(lock)
     elif values[REGRET_VIEW] == "gaps":
-        locks, learners = studies.across_gaps(lock), (OPTIMIST,)
-    cost = studies.study_cost(locks, learners, episodes=values[EPISODES], seeds=values[SEEDS])
-    return Task(_study, (locks, learners, values[EPISODES], values[SEEDS], values[RUN_SEED]), cost)
+        locks, entrants = studies.across_gaps(lock), (Entrant(OPTIMIST),)
+    cost = studies.study_cost(locks, entrants, episodes=values[EPISODES], seeds=values[SEEDS])
+    return Task(studies.study, (locks, entrants, values[EPISODES], values[SEEDS], values[RUN_SEED]), cost)
 
 
-def task(values: Values) -> Task[Study]:
+def replan(values: Values) -> int:
+    """Left to itself, the fair one, or the next that keeps a larger race well within the budget."""
+    budget = Budget.of_host()
+    quick = (
+        one for one in REPLANS if one >= FAIR_REPLAN and budget.share(_task_at(values, one).cost) <= 2 / 3
+    )
+    return values[REPLAN] or next(quick, REPLANS[-1])
+
+
+def _task(values: Values) -> Task[Study[Lock]]:
+    return _task_at(values, replan(values))
+
+
+def task(values: Values) -> Task[Study[Lock]]:
     return affordable(_task, values, (SEEDS, EPISODES, OBSERVATIONS, LEARNERS, HORIZON))
 
 
-def _runs(count: int) -> str:
-    return f"measured, mean of {count} runs" if count > 1 else "measured, 1 run"
-
-
-def finals(study: Study) -> pd.DataFrame:
+def finals(study: Study[Lock]) -> pd.DataFrame:
     """Each learner's total regret on each lock."""
     rows = [
         (
@@ -73,59 +75,23 @@ def finals(study: Study) -> pd.DataFrame:
             ends.max(),
         )
         for name in study.learners
-        for lock in study.locks
+        for lock in study.worlds
         if len(ends := study.curves(name, lock)[:, -1])
     ]
     columns = ["Learner", "Lanes d", "Observations S", "Gap", "Runs", "Mean regret", "Least", "Most"]
     return pd.DataFrame(rows, columns=columns).round({"Gap": 3} | dict.fromkeys(columns[-3:], 1))
 
 
-def over_time(study: Study, values: Values) -> Scene:
-    runs = {name: study.curves(name) for name in study.learners}
-    lines: dict[Series, Line] = {SERIES[name]: ([],) * 4 for name in runs}
-    totals = {}
-    for name, curves in runs.items():
-        if len(curves):
-            low, mean, high = studies.band(curves)
-            lines[SERIES[name]], totals[name] = (study.edges, mean, low, high), mean[-1]
-    figure = series_figure(
-        lines, Scale("episodes", "episodes played"), Scale("regret", "regret: return lost so far"), columns=5
-    )
-    takeaway = WAITING
-    if len(totals) == len(runs):
-        paid = [
-            f"{plain(SERIES[name].name)} **{number(totals[name])}**"
-            for name in sorted(totals, key=totals.__getitem__)
-        ]
-        takeaway = (
-            f"Return lost in {study.edges[-1]:,} episodes, against always playing best "
-            f"({_runs(min(map(len, runs.values())))}): {', '.join(paid)}."
-        )
-    return Scene({"regret over time": figure}, takeaway, study.progress)
+def over_time(study: Study[Lock], values: Values) -> Scene:
+    figure, totals = races.over_time(study, SERIES, columns=5)
+    return Scene({"regret over time": figure}, totals, study.progress)
 
 
-def _regret_axis(values: Floats) -> Scale:
-    """A log axis around `values`, with ticks at 1, 3, 10, 30 and so on."""
-    ticks = np.array(log_stops(SMALLEST_SHOWN, 1e5, (1, 3)))
-    first = max(ticks.searchsorted(values.min(initial=10), "right") - 1, 0)
-    last = ticks.searchsorted(values.max(initial=30))
-    return Scale("regret", "total regret", log=True, ticks=tuple(ticks[first : last + 1].tolist()))
+def _sweep(study: Study[Lock], locks: tuple[Lock, ...], x: Scale, listed: tuple[str, ...]) -> Figure:
+    return races.sweep(study, locks, x, SERIES, columns=3, listed=tuple(SERIES[name].name for name in listed))
 
 
-def _sweep(study: Study, locks: tuple[Lock, ...], x: Scale, listed: tuple[str, ...]) -> Figure:
-    lines: dict[Series, Line] = {}
-    for name in study.learners:
-        ends = {getattr(lock, x.field): study.curves(name, lock)[:, -1] for lock in locks}
-        bands = {size: studies.band(runs) for size, runs in ends.items() if len(runs)}
-        low, mean, high = np.maximum(np.reshape(list(bands.values()), (-1, 3)).T, SMALLEST_SHOWN)
-        lines[SERIES[name]] = list(bands), mean, low, high
-    y = _regret_axis(np.array([run[-1] for run in study.runs]))
-    return series_figure(
-        lines, x, y, columns=3, listed=tuple(SERIES[name].name for name in listed), points=True
-    )
-
-
-def against_sizes(study: Study, values: Values) -> Scene:
+def against_sizes(study: Study[Lock], values: Values) -> Scene:
     lock = shared.lock(values)
     ranks, sizes = studies.across_ranks(lock), studies.across_observations(lock)
     lanes = Scale("rank", f"lanes d, at S = {lock.observations:,}", log=True, ticks=studies.RANKS)
@@ -142,7 +108,7 @@ def against_sizes(study: Study, values: Values) -> Scene:
         narrow, wide, few, many = (number(runs.mean()) for runs in compared)
         by_size = (
             f"**{few} → {many}** as the observations go from {sizes[0].observations:,} to "
-            f"{sizes[-1].observations:,} ({_runs(count)})."
+            f"{sizes[-1].observations:,} ({races.runs(count)})."
         )
         takeaway = f"{plain(SERIES[name].name)} pays "
         if len(ranks) > 1:
@@ -158,7 +124,7 @@ def against_sizes(study: Study, values: Values) -> Scene:
     return Scene(figures, takeaway, study.progress)
 
 
-def worst_case(study: Study, values: Values) -> Scene:
+def worst_case(study: Study[Lock], values: Values) -> Scene:
     worst = studies.worst_case(study, OPTIMIST)
     late = (study.edges >= 10) & (worst > 0)
     episodes = study.edges[late]
@@ -169,17 +135,17 @@ def worst_case(study: Study, values: Values) -> Scene:
             worst[-1] * np.sqrt(episodes / study.edges[-1]),
         ),
     }
-    runs = [study.curves(OPTIMIST, lock) for lock in study.locks]
+    runs = [study.curves(OPTIMIST, lock) for lock in study.worlds]
     widest = runs[0].mean(axis=0) if len(runs[0]) else worst
-    lines[Series(f"gap {study.locks[0].gap:g} alone", RED, DOTTED)] = (
+    lines[Series(f"gap {study.worlds[0].gap:g} alone", RED, DOTTED)] = (
         episodes,
         np.maximum(widest[late], SMALLEST_SHOWN),
     )
-    x, y = Scale("episodes", "episodes T", log=True), _regret_axis(np.append(worst[late], widest[late]))
+    x, y = Scale("episodes", "episodes T", log=True), races.regret_axis(np.append(worst[late], widest[late]))
 
     by_gap = [
         (lock.gap, *studies.band(curves[:, -1]))
-        for lock, curves in zip(study.locks, runs, strict=True)
+        for lock, curves in zip(study.worlds, runs, strict=True)
         if len(curves)
     ]
     gaps, low, mean, high = np.array(by_gap).reshape(-1, 4).T
@@ -198,13 +164,13 @@ def worst_case(study: Study, values: Values) -> Scene:
         slopes = [f"{power:.2f}" for power in np.abs(powers)]
         takeaway = (
             f"A gap of **{number(gaps[mean.argmax()], 2)}** has cost most by now. The worst of {len(runs)} "
-            f"gaps grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.locks[0].gap:g} alone "
-            f"as **{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
+            f"gaps grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.worlds[0].gap:g} "
+            f"alone as **{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
         )
     return Scene(figures, takeaway, study.progress, (3, 2))
 
 
-SCENES: dict[str, Callable[[Study, Values], Scene]] = {
+SCENES: dict[str, Callable[[Study[Lock], Values], Scene]] = {
     "curves": over_time,
     "scaling": against_sizes,
     "gaps": worst_case,
@@ -216,13 +182,19 @@ def prepare(values: Values) -> list[Task[Any]]:
 
 
 def caption(values: Values) -> str:
-    bands = " Lines are means; bands run from the 10th to the 90th percentile of the runs."
-    return {
-        "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a flat "
-        "curve means that the lock is solved.",
-        "scaling": "The number of lanes d is the lock's Bellman rank. Both charts share one log scale of "
-        "regret, the return lost against always playing best.",
-        "gaps": "Global optimism alone. The *gap* is how much more the prize lane pays: a wide one is easier "
-        "to find, and a narrow one cheaper to miss. A rate like √T describes the worst lock for each length "
-        "of run T. The dashed line is a slope, not a bound.",
-    }[values[REGRET_VIEW]] + bands * (values[SEEDS] > 1)
+    slow = values[REGRET_VIEW] != "gaps" and "lsvi_ucb" in values[LEARNERS] and replan(values) > FAIR_REPLAN
+    warning = f" Here a plan lasts up to {replan(values):,} episodes, which raises LSVI-UCB's regret." * slow
+    return (
+        {
+            "curves": "*Regret* adds up how much less each episode's policy earns than the best one, so a "
+            "flat curve means that the lock is solved. Each learner has one constant, under More settings, "
+            "and changing it can change their order.",
+            "scaling": "The number of lanes d is the lock's Bellman rank, and the class grows with it. Both "
+            "charts share one log scale of regret, the return lost against always playing best.",
+            "gaps": "Global optimism alone, at the theory's β². The *gap* is how much more the prize lane "
+            "pays: a wide one is easier to find, and a narrow one cheaper to miss. A rate like √T describes "
+            "the worst lock for each length of run T. The dashed line is a slope, not a bound.",
+        }[values[REGRET_VIEW]]
+        + warning
+        + f" {races.BANDS}" * (values[SEEDS] > 1)
+    )

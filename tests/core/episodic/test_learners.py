@@ -1,18 +1,23 @@
-"""The contract that every learner keeps, and what each of them pays on the lock."""
+"""The contract that every learner keeps, and what each of them pays."""
 
 from dataclasses import replace
 from functools import cache
 
+import gymnasium
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from core import Refusal
 from core import episodic as ep
 from core.episodic import planning, studies
 from core.episodic.learners import LEARNERS
-from core.episodic.learners.bonuses import BONUS, LSVIUCB, RIDGE
+from core.episodic.learners.bonuses import BONUS, RIDGE, lsvi_ucb
+from core.episodic.learners.interface import Briefing
 from core.episodic.learners.regression import Regression
 from core.episodic.simulation import schedule
+from core.episodic.worlds.gallery import Lake, LinearWorld, River, Tree
+from core.episodic.worlds.world import as_world
 
 SMALL = ep.Lock(rank=2, observations=6, horizon=3, actions=3)
 
@@ -27,15 +32,120 @@ def final_regret(name, seeds=40, **settings):
     return ep.regret(ep.Lock(**settings), name, episodes=2000, seeds=seeds)[:, -1].mean()
 
 
+WORLDS = {
+    "lock": SMALL,
+    "leaky lock": ep.Lock(rank=3, observations=3, leak=1, gap=0.25),
+    "bare lock": SMALL.mdp,
+    "lake": Lake(8).mdp,
+    "river": River(8).mdp,
+    "linear": LinearWorld(4, 3, 40).mdp,
+    "tree": Tree(3),
+    "cliff": ep.MDP.from_gymnasium(gymnasium.make("CliffWalking-v1"), horizon=5),
+    "one state, no reward": ep.MDP.from_tables([[[1]]], [[0]], [1], horizon=1),
+}
+
+
+def a_class(mdp):
+    """Q* and two rivals."""
+    q = planning.optimal_q(mdp)
+    return np.array([q[..., ::-1] + 1, q, 0 * q])
+
+
 @pytest.mark.parametrize("name", LEARNERS)
-@pytest.mark.parametrize("lock", [SMALL, ep.Lock(rank=3, observations=3, leak=1, gap=0.25)])
-def test_contract(name, lock):
-    curves = ep.regret(lock, name, episodes=120, seeds=2)
+@pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
+def test_contract(name, world):
+    options, mdp = {"episodes": 60}, as_world(world).mdp
+    if name in ("global_optimism", "olive") and isinstance(world, ep.MDP):
+        with pytest.raises(Refusal, match="needs a finite class"):
+            ep.regret(world, name, **options)
+        options["hypotheses"] = a_class(mdp)
+    curves = ep.regret(world, name, seeds=2, **options)
     each = np.diff(curves, prepend=0)
-    assert curves.shape == (2, 120)
-    assert 0 <= each.min() <= each.max() <= lock.best_return + 1e-9
-    assert_array_equal(curves[:1], ep.regret(lock, name, episodes=120, seeds=1))
+    assert curves.shape == (2, 60)
+    assert 0 <= each.min() <= each.max() <= planning.return_span(mdp) + 1e-9
+    assert_array_equal(curves[:1], ep.regret(world, name, seeds=1, **options))
     assert ("told" in LEARNERS[name].label) == LEARNERS[name].told_codebook
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("scale", [1000, 1 / 64])
+def test_the_units_of_reward_change_nothing(name, scale):
+    mdp = LinearWorld(4, 3, 10).mdp
+    P, R = mdp.emissions[1:].reshape(10, -1, 10), mdp.rewards[0]
+    scaled = ep.MDP.from_tables(P, scale * R, mdp.start, horizon=4, features=mdp.features)
+    classes = (a_class(mdp), scale * a_class(mdp)) if name in ("global_optimism", "olive") else (None, None)
+    before, after = (
+        ep.regret(world, name, episodes=150, seeds=1, hypotheses=tables)
+        for world, tables in zip((mdp, scaled), classes, strict=True)
+    )
+    assert before[0, -1] > 0
+    assert_allclose(after / scale, before, atol=1e-6)
+
+
+def test_a_learner_is_told_what_it_may_know_and_sees_each_transitions_own_reward():
+    briefings, paid = [], set()
+
+    class Spy:
+        def __init__(self, told, rng):
+            briefings.append(told)
+            self.plan = lambda: np.full(told.shape, 0.25)
+
+        def observe(self, episodes):
+            paid.update(episodes.rewards.ravel().tolist())
+
+    ep.regret(Lake(20, ("SG", "FH")).mdp, Spy, episodes=50, seeds=1)
+    (told,) = briefings
+    assert paid == {0, 1}
+    assert (told.shape, told.reward_range, told.return_span, told.features) == ((20, 5, 4), (0, 1), 1, None)
+    assert not any(isinstance(value, ep.MDP) for value in vars(told).values())
+    assert not hasattr(told, "mdp") and not hasattr(told, "emissions")
+
+
+def test_on_the_river_ucbvi_and_psrl_pay_under_a_twentieth_of_epsilon_greedy():
+    paid = {
+        name: ep.regret(River().mdp, name, episodes=1000, seeds=3)[:, -1].mean()
+        for name in ("epsilon_greedy", "ucbvi", "psrl")
+    }
+    assert paid["epsilon_greedy"] == pytest.approx(3305, rel=0.01)
+    assert max(paid["ucbvi"], paid["psrl"]) < paid["epsilon_greedy"] / 20
+
+
+def test_on_the_linear_mdp_lsvi_ucb_is_flat_in_the_states_and_ucbvi_is_not():
+    def growth(name):
+        few, many = (ep.regret(LinearWorld(states=size), name, episodes=500, seeds=3) for size in (10, 300))
+        return many[:, -1].mean() / few[:, -1].mean()
+
+    assert growth("lsvi_ucb") < 2 < 10 < growth("ucbvi")
+
+
+def test_lsvi_ucb_on_real_features_matches_a_regression_on_each_transition():
+    mdp = LinearWorld(3, 4, 12).mdp
+    episodes = mdp.sample(np.full(mdp.rewards.shape, 0.25), 30, np.random.default_rng(0))
+    learner = lsvi_ucb(Briefing.of(mdp, None), None)
+    learner.observe(episodes)
+    phi, (low, high) = mdp.features / np.linalg.norm(mdp.features, axis=-1).max(), mdp.reward_range
+    seen = phi[episodes.observations.ravel(), episodes.actions.ravel()]
+    following = np.vstack([episodes.observations[1:], episodes.last]).ravel()
+    inverse = np.linalg.inv(seen.T @ seen + RIDGE * np.eye(4))
+    q, values = np.empty(mdp.rewards.shape), np.zeros(12)
+    for step in reversed(range(3)):
+        targets = (episodes.rewards.ravel() - low) / (high - low) + values[following]
+        bonus = BONUS * np.sqrt((phi @ inverse * phi).sum(axis=-1))
+        q[step] = np.minimum(phi @ inverse @ seen.T @ targets + bonus, 3 - step)
+        values = q[step].max(axis=-1)
+    assert_allclose(learner.plan(), planning.greedy(q))
+
+
+def test_replanning_every_episode_halves_what_lsvi_ucb_pays_on_the_lock():
+    rarely, always = (ep.regret(ep.Lock(), "lsvi_ucb", seeds=1, replan=replan)[0, -1] for replan in (None, 1))
+    assert always < 0.55 * rarely
+    assert_array_equal(schedule(500, 1), np.arange(501))
+    assert np.diff(schedule(2000, 10)).max() == 10
+
+
+def test_with_a_small_batch_olive_leaves_its_first_guess_at_a_narrow_gap():
+    each = np.diff(ep.regret(ep.Lock(gap=0.05), "olive", seeds=5, constant=25).mean(axis=0))
+    assert each[-100:].mean() < each[:20].mean() / 3
 
 
 @pytest.mark.parametrize("name", LEARNERS)
@@ -83,7 +193,7 @@ def test_excess_losses_match_their_definition():
 
 def test_lsvi_ucb_matches_ridge_regression_with_a_full_gram_matrix():
     hypotheses, episodes = SMALL.hypotheses.with_codebook(SMALL.true_codebook), uniform_episodes(SMALL, 200)
-    learner = LSVIUCB(hypotheses, np.random.default_rng(0))
+    learner = lsvi_ucb(Briefing.of(SMALL.mdp, hypotheses), np.random.default_rng(0))
     learner.observe(episodes)
     features = np.eye(hypotheses.tables[0].size)[hypotheses.cells[0]]
     q, ahead = np.empty(hypotheses.shape), 0
@@ -126,6 +236,10 @@ def test_regret_is_exact():
         ("sarsa", {}, "learner must be one of global_optimism"),
         ("olive", {"episodes": 0}, "episodes"),
         ("olive", {"seeds": 0}, "seeds"),
+        ("olive", {"replan": 0}, "replan"),
+        ("epsilon_greedy", {"constant": 2}, "constant must be .* at most 1"),
+        ("olive", {"hypotheses": np.zeros((2, 3, 6, 3))}, r"\(K, 3, 7, 3\); got \(2, 3, 6, 3\)"),
+        ("olive", {"lock": SMALL}, "give one"),
     ],
 )
 def test_mistakes_are_named(learner, settings, message):
@@ -141,12 +255,14 @@ def test_the_schedule_replans_every_twenty_fifth():
 
 def test_a_study_draws_as_it_goes_and_ends_on_the_same_runs_as_regret():
     locks, names = [SMALL, replace(SMALL, rank=3)], ["ucbvi", "global_optimism"]
-    first, *_, last = studies.study(locks, names, episodes=90, seeds=3, seed=5)
+    first, *_, last = studies.study(
+        locks, [studies.Entrant(name, 0.3, 2) for name in names], episodes=90, seeds=3, seed=5
+    )
     assert (first.progress, last.progress) == (0, 1)
     assert first.curves("ucbvi").shape == (0, len(first.edges))
     for lock in locks:
         for name in names:
-            expected = ep.regret(lock, name, episodes=90, seeds=3, seed=5)
+            expected = ep.regret(lock, name, episodes=90, seeds=3, seed=5, constant=0.3, replan=2)
             assert_allclose(last.curves(name, lock)[:, 1:], expected[:, last.edges[1:] - 1])
 
 

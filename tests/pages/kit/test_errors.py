@@ -4,10 +4,10 @@ import pytest
 
 from pages.kit import session
 from pages.kit.errors import OUR_FAULT
-from pages.lessons.regret import view as regret
 from pages.lessons.rewards import view as rewards
 from tests.driver import visit, widget
 from core import Refusal
+from core.episodic import studies
 
 
 def raising(error):
@@ -34,7 +34,7 @@ def test_a_refusal_is_shown_and_not_logged(monkeypatch):
 
 
 def test_a_bug_in_a_job_shows_the_same_line(monkeypatch, bugs):
-    monkeypatch.setattr(regret, "_study", raising(ValueError("secret")))
+    monkeypatch.setattr(studies, "study", raising(ValueError("secret")))
     with pytest.raises(AssertionError, match="a bug was logged"):
         visit("regret")
     assert "secret" in bugs.pop()

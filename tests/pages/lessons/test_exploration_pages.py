@@ -17,7 +17,7 @@ from pages.lessons.bellman_rank.settings import RANK_VIEW
 from pages.lessons.optimism import view as optimism
 from pages.lessons.optimism.settings import OPTIMISM_VIEW
 from pages.lessons.regret import view as regret
-from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
+from pages.lessons.regret.settings import FAIR_REPLAN, LEARNERS, LOCK_CONSTANTS, REGRET_VIEW
 from pages.shell import links
 from tests.driver import charts, settled, takeaway, visit, widget
 from core import episodic as ep
@@ -134,7 +134,8 @@ def test_the_regret_curves_are_the_librarys():
     app = visit("regret?rank=3&episodes=200&seeds=3&run_seed=7&learners=ucbvi,global_optimism")
     ends = table(app, "lines").groupby("series").last()
     for name in ("ucbvi", "global_optimism"):
-        runs = ep.regret(ep.Lock(rank=3), name, episodes=200, seeds=3, seed=7)[:, -1]
+        options = {"replan": FAIR_REPLAN, "constant": LOCK_CONSTANTS[name].default}
+        runs = ep.regret(ep.Lock(rank=3), name, episodes=200, seeds=3, seed=7, **options)[:, -1]
         drawn = ends.loc[LEARNERS.options[name], ["low", "regret", "high"]]
         assert_allclose(drawn, [np.percentile(runs, 10), runs.mean(), np.percentile(runs, 90)])
 
@@ -161,3 +162,11 @@ def test_a_run_can_be_drawn_before_it_ends(module, setting):
         scenes = [module.SCENES[view](result, values) for result in (*results[:2], results[-1])]
         assert scenes[0].progress < scenes[-1].progress == 1
         assert all(scene.figures and scene.takeaway for scene in scenes)
+
+
+def test_a_large_race_replans_less_often_and_says_so():
+    assert {entrant.replan for entrant in regret.task(Values()).args[1]} == {1}
+    assert "raises LSVI-UCB" not in regret.caption(Values())
+    long = Values({EPISODES: 20_000})
+    assert regret.replan(long) > FAIR_REPLAN and regret.task(long)
+    assert f"up to {regret.replan(long)} episodes, which raises LSVI-UCB" in regret.caption(long)

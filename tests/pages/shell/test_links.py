@@ -1,4 +1,5 @@
 import base64
+import io
 import zlib
 from urllib.parse import parse_qsl, urlsplit
 
@@ -9,10 +10,12 @@ from hypothesis import strategies as st
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import NORMS, TABLE
 from pages.kit.settings import Choice, Choices, Flag, Number, Numbers, Values
+from pages.lessons.worlds.settings import EXAMPLE, LakeMap, OwnTable
 from pages.shell import links
 from pages.shell.catalog import ALL, BY_KEY, LINKED, PAGES
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
+from core.episodic.worlds.transition_table import read_table
 
 TABLE_1 = Curves(("sûd", "=1+1"), (0.0, 0.25, 1.0), ((0.1, -1.0, 0.5), (0.0, 0.0, 0.0)))
 NASTY = ["nan", "-inf", "1e999", "9" * 5000, "", " ", "1,2", "-0", "1.5", "<b>", "[x](y)", "1.", "1.AAAA"]
@@ -35,6 +38,10 @@ def valid(setting):
             )
         case Flag():
             return st.booleans()
+        case LakeMap():
+            return st.sampled_from([setting.default, ("SG",), ("S", "H", "G")])
+        case OwnTable():
+            return st.sampled_from([None, read_table(io.StringIO(EXAMPLE))])
     return st.sampled_from([None, TABLE_1] if setting is TABLE else ["", "paper"])
 
 

@@ -15,6 +15,7 @@ from pages.lessons.bellman_rank.settings import KIND
 from pages.lessons.optimism import view as optimism
 from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE
 from pages.lessons.regret import view as regret
+from pages.lessons.regret.settings import LEARNERS, LOCK_CONSTANTS
 from pages.teaching.plans import load
 from tests.claims import Claims, finish
 from core import episodic as ep
@@ -64,7 +65,7 @@ def _(values):
 @claim("ε-greedy at the lock", "80 hypotheses", "near 700 after 2,000")
 def _(values):
     study = finish(regret.task(values))
-    assert study.locks[0].class_size == 80
+    assert study.worlds[0].class_size == 80
     assert mean_at(study, "epsilon_greedy", 2000) == approx(700, rel=0.05)
     assert mean_at(study, "epsilon_greedy", 1000) == approx(350, rel=0.05)
     last_rates = np.diff(study.curves("epsilon_greedy"))[:, -1] / np.diff(study.edges)[-1]
@@ -152,14 +153,14 @@ def _(values):
     assert (found.potential <= found.bound).all()
 
 
-@claim("The bill", "Five learners", "under 50", "a fifth")
+@claim("The bill", "Five learners", "over 700", "a fifth", "under 50")
 def _(values):
     study = finish(regret.task(values))
     paid = {name: mean_at(study, name, 2000) for name in study.learners}
-    assert len(paid) == 5
-    assert min(paid.values()) == paid["global_optimism"] < min(50, paid["epsilon_greedy"] / 5)
-    for name in ("ucbvi", "olive"):
-        assert paid[name] - mean_at(study, name, 1900) > 10
+    assert (len(paid), values[LOCK_CONSTANTS["global_optimism"]]) == (5, 0.2)
+    assert paid["global_optimism"] < 50 and paid["ucbvi"] > 700
+    patient = finish(regret.task(values.having(LOCK_CONSTANTS["olive"], 400.0).having(LEARNERS, ("olive",))))
+    assert paid["olive"] < paid["epsilon_greedy"] < mean_at(patient, "olive", 2000)
 
 
 @claim("Rank, not size", "8 times the lanes", "100 times the observations", "about tenfold")
@@ -182,7 +183,7 @@ def _(values):
     study = finish(regret.task(values))
     worst = studies.worst_case(study, "global_optimism")
     assert studies.growth_exponent(study.edges, worst) == approx(0.4, abs=0.05)
-    finals = [mean_at(study, "global_optimism", 2000, lock) for lock in study.locks]
+    finals = [mean_at(study, "global_optimism", 2000, lock) for lock in study.worlds]
     assert 2 <= np.argmax(finals) <= len(finals) - 3
 
 
@@ -213,7 +214,10 @@ def _(values):
 @claim("Paying once, or for ever", "near 1,500", "about 7,000", "26%", "over 0.15")
 def _(values):
     study, lock = finish(regret.task(values)), shared.lock(values)
-    assert mean_at(study, "epsilon_greedy", 2000) < mean_at(study, "olive", 2000)
+    hasty = finish(regret.task(values.having(LOCK_CONSTANTS["olive"], 25.0)))
+    assert (
+        mean_at(hasty, "olive", 2000) < mean_at(study, "epsilon_greedy", 2000) < mean_at(study, "olive", 2000)
+    )
     assert (
         mean_at(study, "olive", 15_000) == approx(mean_at(study, "olive", 20_000)) == approx(1500, rel=0.05)
     )

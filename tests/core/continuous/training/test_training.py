@@ -138,7 +138,7 @@ def test_the_penalty_shrinks_the_network_until_it_collapses():
     assert sizes == sorted(sizes, reverse=True)
     assert np.abs(runs[-1].q(quadrature(1))).max() < 1e-3
     assert judged(runs[-1]) == "collapsed"
-    assert (judged(runs[-2]), likely_cause(runs[-2])) == ("poor values", "penalty")
+    assert (judged(runs[-2]), likely_cause(runs[-2])) == ("constant", "penalty")
 
 
 def test_too_few_samples_are_named_as_the_cause():

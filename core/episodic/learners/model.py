@@ -1,0 +1,89 @@
+"""What has been seen of a world, as counts, and value iteration on them."""
+
+from collections.abc import Callable
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..planning import greedy
+from ..worlds.mdp import Episodes
+from .interface import Briefing
+
+
+class Moves:
+    """How often each cell led to each row. A list, since a table would grow with the square of S."""
+
+    def __init__(self, rows: int) -> None:
+        self._rows, self._positions = rows, dict[int, int]()
+        self.cells, self.next_rows = np.empty((2, 0), dtype=np.intp)
+        self.counts = np.empty(0)
+
+    def add(self, cells: Integers, next_rows: Integers) -> None:
+        positions = self._positions
+        at = [positions.setdefault(key, len(positions)) for key in (cells * self._rows + next_rows).tolist()]
+        if new := len(positions) - len(self.counts):
+            keys = np.fromiter(islice(reversed(positions), new), np.intp)[::-1]
+            self.cells = np.concatenate([self.cells, keys // self._rows])
+            self.next_rows = np.concatenate([self.next_rows, keys % self._rows])
+            self.counts = np.concatenate([self.counts, np.zeros(new)])
+        np.add.at(self.counts, at, 1.0)
+
+    def total(self, values: Floats, size: int, weights: Floats | None = None) -> Floats:
+        """(size,): for each cell, the sum of the values that followed it."""
+        terms = (self.counts if weights is None else weights) * values.take(self.next_rows)
+        return np.asarray(np.bincount(self.cells, terms, size), float)
+
+
+class Model:
+    """A layer of counts for each step, or one for them all. A *cell* is a row and an action.
+
+    Rewards are rescaled to [0, 1], so that no learner's constant depends on their units.
+    """
+
+    def __init__(self, told: Briefing, rows: Integers | None = None, cells: Integers | None = None) -> None:
+        """Each observation has a row, unless `rows` (S,) and `cells` (H, S, A) say how they share them."""
+        horizon, size, self.actions = told.shape
+        self.rows = np.arange(size) if rows is None else rows
+        self.row_count = int(self.rows.max()) + 1
+        self.size = self.row_count * self.actions
+        self.cells = np.arange(horizon * self.size).reshape(told.shape) if cells is None else cells
+        self.pooled = told.stationary
+        self.layer_of = [0 if self.pooled else step for step in range(horizon)]
+        self.counts, self.rewards = np.zeros((2, self.layer_of[-1] + 1, self.size))
+        self.moves = [Moves(self.row_count) for _ in self.counts]
+        self.low, high = told.reward_range
+        self.unit = (high - self.low) or 1.0
+        self.ceilings = np.minimum(np.arange(horizon, 0, -1), told.largest_return / self.unit)
+        """(H,): the most that the remaining steps can pay."""
+
+    def observe(self, episodes: Episodes) -> None:
+        steps = np.arange(len(self.cells))[:, None]
+        cells = self.cells[steps, episodes.observations, episodes.actions]
+        counted = cells.ravel() % self.counts.size
+        np.add.at(self.counts.reshape(-1), counted, 1.0)
+        np.add.at(self.rewards.reshape(-1), counted, (episodes.rewards.ravel() - self.low) / self.unit)
+        following = self.rows[episodes.observations[1:]]
+        if episodes.last is not None:
+            self.moves[0].add(counted, np.append(following, self.rows[episodes.last]))
+        else:
+            for moves, origins, next_rows in zip(self.moves, cells % self.size, following, strict=False):
+                moves.add(origins, next_rows)
+
+    def policy(self, backup: Callable[[int, Floats], Floats], *, clip: bool = True) -> Floats:
+        """(H, S, A): the greedy policy of value iteration, where `backup(layer, V)` gives Q by cell."""
+        q, values = np.empty((len(self.cells), self.row_count, self.actions)), np.zeros(self.row_count)
+        for step in reversed(range(len(q))):
+            backed_up = backup(self.layer_of[step], values).reshape(-1, self.actions)
+            q[step] = np.minimum(backed_up, self.ceilings[step]) if clip else backed_up
+            values = q[step].T.copy().max(axis=0)  # NumPy reduces a short last axis slowly.
+        return np.asarray(greedy(q).take(self.cells))
+
+
+class ModelBased:
+    """A learner that plans on a `Model`."""
+
+    model: Model
+
+    def observe(self, episodes: Episodes) -> None:
+        self.model.observe(episodes)

@@ -1,0 +1,97 @@
+"""Where a learner goes as it plays: one run, noted at a few episode counts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Integers, freeze_fields
+from .learners.interface import Learner
+from .simulation import enter, generators, play, schedule
+from .studies import Entrant
+from .worlds.lock import Lock
+from .worlds.mdp import Episodes
+from .worlds.world import World
+
+FRAMES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The episodes after `since`, up to and with `until`."""
+
+    since: int
+    until: int
+    shares: Floats
+    """For each place, the share of those episodes that came there."""
+    path: Integers
+    """The places of the last of them."""
+    regret: float
+    """Since the run began."""
+    shortfall: float
+    """J* − J(π), as a mean over those episodes."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self)
+
+
+def count_places(world: World) -> int:
+    return world.horizon * (world.rank + 1) if isinstance(world, Lock) else len(world.mdp.start)
+
+
+def places(world: World, episodes: Episodes) -> Integers:
+    """(steps, n). A place is a state, or in the lock h·(d + 1) + lane."""
+    if isinstance(world, Lock):
+        steps = np.arange(world.horizon)[:, None]
+        return np.asarray(steps * (world.rank + 1) + world.hypotheses.lanes[episodes.observations])
+    if episodes.landings is None:
+        return episodes.observations
+    return np.vstack([episodes.observations[:1], episodes.landings])
+
+
+def frame_ends(episodes: int, replan: int | None) -> tuple[int, ...]:
+    """Ends of plans, closer together early on."""
+    edges = schedule(episodes, replan)
+    wanted = np.ceil(episodes * (np.arange(1, FRAMES + 1) / FRAMES) ** 2.5)
+    return tuple(np.unique(edges[edges.searchsorted(wanted)]).tolist())
+
+
+class _Watched:
+    def __init__(self, learner: Learner) -> None:
+        self.plan, self._learner = learner.plan, learner
+        self.seen: list[Episodes] = []
+
+    def observe(self, episodes: Episodes) -> None:
+        self.seen.append(episodes)
+        self._learner.observe(episodes)
+
+
+def frames(world: World, entrant: Entrant, episodes: int, seed: int) -> Iterator[Frame]:
+    """The first of the runs that `regret` makes with the same arguments."""
+    own, nature = generators(seed, 0)
+    learner = _Watched(enter(world, entrant.name, entrant.constant, own))
+    edges = schedule(episodes, entrant.replan)
+    rounds = play(world.mdp, learner, episodes, nature, entrant.replan)
+    # A round is yielded before it is played, so the run is kept one round ahead.
+    shortfalls, done, total = [next(rounds)], 0, 0.0
+    for last in edges.searchsorted(frame_ends(episodes, entrant.replan)).tolist():
+        shortfalls += [next(rounds, 0.0) for _ in range(done, last)]
+        lost = float(np.diff(edges[done : last + 1]) @ shortfalls[done:last])
+        walked = np.hstack([places(world, batch) for batch in learner.seen])
+        came = np.zeros((count_places(world), walked.shape[1]), dtype=bool)
+        came[walked, np.arange(walked.shape[1])] = True
+        total += lost
+        since, until = int(edges[done]), int(edges[last])
+        yield Frame(since, until, came.mean(axis=1), walked[:, -1].copy(), total, lost / (until - since))
+        learner.seen.clear()
+        done = last
+
+
+def side_by_side(
+    world: World, entrants: Sequence[Entrant], episodes: int, seed: int
+) -> Iterator[tuple[tuple[Frame, ...], ...]]:
+    """The moments so far, each with a frame for each learner."""
+    moments: tuple[tuple[Frame, ...], ...] = ()
+    for moment in zip(*(frames(world, entrant, episodes, seed) for entrant in entrants), strict=True):
+        moments += (moment,)
+        yield moments

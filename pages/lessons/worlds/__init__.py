@@ -1,0 +1,32 @@
+"""The Worlds page."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pages.jobs.queue import Task
+from pages.kit.lesson import Lesson, Topic
+from pages.kit.settings import Setting, Values
+from pages.lessons.worlds.settings import SETTINGS, in_use
+
+
+def prepare(values: Values) -> list[Task[Any]]:
+    from pages.lessons.worlds import view
+
+    return [view.task(values)]
+
+
+def _panel(own: Collection[Setting[Any]], added: Sequence[Setting[Any]]) -> None:
+    from pages.lessons.worlds import panel
+
+    panel.draw()
+
+
+WORLDS = Topic(SETTINGS, _panel, in_use)
+LESSON = Lesson(
+    "worlds",
+    "Worlds",
+    "What is the rank of my MDP?",
+    topic=WORLDS,
+    prepare=prepare,
+    gist="A lake, a river, or your own.",
+)

@@ -1,0 +1,268 @@
+"""The settings of the Worlds page, and the world that they describe."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pages.kit.episodic.constants import CONSTANTS, constant_settings, replan_setting
+from pages.kit.packed import Packed
+from pages.kit.player import END
+from pages.kit.settings import Choice, Choices, Flag, Number, Setting, Values, log_stops
+from core import Refusal
+from core.episodic.bellman_error import DRAWN
+from core.episodic.learners import LEARNERS
+from core.episodic.worlds.gallery import Lake, LinearWorld, Listed, River, Tree, read_lake
+from core.episodic.worlds.lock import Lock, shortest_horizon
+from core.episodic.worlds.tabular import check_size
+
+if TYPE_CHECKING:
+    from core.episodic.worlds.transition_table import TransitionTable
+    from core.tables import Row
+
+AnyWorld = Lake | River | LinearWorld | Lock | Tree | Listed
+MAX_TRANSITION_CELLS = 2_000_000
+"""States × actions × states of a table on this page. Taxi has 1.5 million."""
+MAX_ROWS = 20_000
+EXAMPLE = """state,action,next_state,probability,reward
+fresh,work,fresh,0.6,2
+fresh,work,tired,0.4,2
+fresh,rest,fresh,1,0
+tired,work,tired,0.7,1
+tired,work,ill,0.3,-3
+tired,rest,fresh,0.8,0
+tired,rest,tired,0.2,0
+ill,work,ill,1,-1
+ill,rest,tired,0.5,0
+ill,rest,ill,0.5,0
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class LakeMap(Setting[tuple[str, ...]]):
+    """Rows of letters, with dashes between them."""
+
+    def read(self, text: str) -> tuple[tuple[str, ...], str | None]:
+        try:
+            return read_lake(text), None
+        except Refusal:
+            return self.default, "must be equal rows of S, F, H and G, with a start and a goal"
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return "-".join(value)
+
+
+def checked_table(rows: "Sequence[Row]") -> "TransitionTable":
+    from core.episodic.worlds.transition_table import from_rows
+
+    if len(rows) > MAX_ROWS + 1:
+        raise Refusal(f"The page takes up to {MAX_ROWS:,} rows. The library takes more.")
+    table = from_rows(rows)
+    check_size(len(table.states), len(table.actions), HORIZONS[-1], most=MAX_TRANSITION_CELLS)
+    table.to_mdp(1)
+    return table
+
+
+def _from_cells(cells: Sequence[Sequence[str]]) -> "TransitionTable":
+    from core.tables import Row
+
+    return checked_table([Row.of(number, map(str, row)) for number, row in enumerate(cells, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class OwnTable(Packed["TransitionTable"]):
+    noun = "table of transitions"
+
+    def to_json(self, table: "TransitionTable") -> bytes:
+        return json.dumps(table.cells, separators=(",", ":")).encode()
+
+    def from_json(self, content: bytes) -> "TransitionTable":
+        return _from_cells(json.loads(content))
+
+    def describe(self, value: "TransitionTable | None") -> str:
+        return f"{len(value.cells) - 1:,} rows" if value else "the example"
+
+
+WORLD = Choice(
+    "worlds_world",
+    "World",
+    "lake",
+    {
+        "lake": "FrozenLake",
+        "river": "RiverSwim",
+        "linear": "Linear MDP",
+        "lock": "Lock",
+        "tree": "Tree",
+        "own": "Your own",
+    },
+)
+VIEW = Choice("worlds_view", "View", "rank", {"rank": "Rank", "watch": "Watch", "regret": "Regret"})
+OWN = Choice("worlds_own", "Your world is", "lake", {"lake": "A lake", "table": "A table"})
+MAP = LakeMap(
+    "worlds_lake",
+    "Map",
+    ("SFFFF", "FFFHF", "FFFFF", "FHFFF", "FFFFG"),
+    help="A row to a line: S is the start, F frozen, H a hole and G the goal.",
+)
+TABLE = OwnTable("worlds_table", "Table", None)
+SLIPPERY = Flag("worlds_slippery", "Slippery ice", True, help="Two moves in three then slip to one side.")
+HORIZONS = (*range(1, 13), 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200)
+USUAL = 0
+HORIZON = Number(
+    "worlds_horizon",
+    "Horizon H",
+    USUAL,
+    (USUAL, *HORIZONS),
+    help="Steps in an episode.",
+    reset_by=(WORLD, OWN),
+)
+RANK = Number(
+    "worlds_rank", "Dimension d", 5, range(2, 11), help="The linear MDP's factors, or the lock's lanes."
+)
+STATES = Number("worlds_states", "States S", 50, (10, 20, 30, 50, 100, 200, 300, 500))
+CLASS = Choice("worlds_class", "Class", "own", {"own": "Its own", "tables": "Any tables"})
+EPISODES = Number("worlds_episodes", "Episodes T", 1000, tuple(map(int, log_stops(100, 10_000))))
+NAMES = {name: entry.label for name, entry in LEARNERS.items()}
+RACERS = Choices("worlds_learners", "Learners", tuple(NAMES), NAMES)
+WATCHED = (
+    Choice("worlds_left", "On the left", "ucbvi", NAMES),
+    Choice("worlds_right", "On the right", "epsilon_greedy", NAMES),
+)
+EPISODE = Number(
+    "worlds_episode",
+    "Episode",
+    END,
+    range(END, EPISODES.stops[-1] + 1),
+    show=lambda episode: "the last" if episode == END else f"episode {episode:,}",
+    reset_by=(WORLD, EPISODES),
+)
+HYPOTHESES = Number(
+    "worlds_hypotheses",
+    "Hypotheses K",
+    DRAWN,
+    (10, 20, 50, 100, DRAWN, 400),
+    help="How many are drawn from the class to measure its rank.",
+    place="more",
+)
+RUNS = Number("worlds_runs", "Runs", 5, range(1, 21), help="Independent runs of each learner.", place="more")
+REPLAN = replan_setting("worlds", 4)
+WORLD_CONSTANTS = constant_settings(
+    "worlds",
+    {
+        "global_optimism": 0.2,
+        "epsilon_greedy": 0.003,
+        "olive": 1.0,
+        "lsvi_ucb": 0.3,
+        "ucbvi": 0.1,
+        "psrl": 0.01,
+    },
+)
+SEED = Number(
+    "worlds_seed",
+    "Seed",
+    0,
+    range(2**32),
+    help="Draws the runs, the hypotheses, and the linear MDP, the lock and the tree.",
+    place="more",
+)
+SETTINGS: tuple[Setting[Any], ...] = (
+    *(
+        WORLD,
+        VIEW,
+        OWN,
+        MAP,
+        TABLE,
+        SLIPPERY,
+        HORIZON,
+        RANK,
+        STATES,
+        CLASS,
+        EPISODES,
+        RACERS,
+        *WATCHED,
+        EPISODE,
+    ),
+    *(HYPOTHESES, RUNS, REPLAN, SEED),
+    *WORLD_CONSTANTS.values(),
+)
+
+
+def kind(values: Values) -> str:
+    """The world's name, where one's own is a lake or a table."""
+    return values[OWN] if values[WORLD] == "own" else values[WORLD]
+
+
+def horizons(values: Values) -> Sequence[int]:
+    return {"tree": range(2, 8), "lock": range(shortest_horizon(values[RANK]), 13)}.get(
+        kind(values), HORIZONS
+    )
+
+
+def horizon(values: Values) -> int:
+    usual = {"linear": 6, "lock": 6, "tree": 5}.get(kind(values), 20)
+    if values[WORLD] == "own" and kind(values) == "lake":
+        usual = max(usual, 3 * (len(values[MAP]) + len(values[MAP][0])))
+    return min(max(values[HORIZON] or usual, horizons(values)[0]), horizons(values)[-1])
+
+
+def world(values: Values) -> AnyWorld:
+    steps, seed = horizon(values), values[SEED]
+    match kind(values):
+        case "lake":
+            return Lake(steps, values[MAP] if values[WORLD] == "own" else None, values[SLIPPERY])
+        case "river":
+            return River(steps)
+        case "linear":
+            return LinearWorld(steps, values[RANK], values[STATES], seed)
+        case "lock":
+            return Lock(rank=values[RANK], observations=values[STATES], horizon=steps, seed=seed)
+        case "tree":
+            return Tree(steps, seed)
+    return Listed(steps, values[TABLE] or _from_cells([line.split(",") for line in EXAMPLE.split()]))
+
+
+def has_own_class(values: Values) -> bool:
+    """Whether there is a class to measure besides any tables."""
+    return kind(values) in ("linear", "lock")
+
+
+def able(values: Values) -> dict[str, str]:
+    """The learners that can play this world, with their labels in it."""
+    name = kind(values)
+    left_out = {
+        one for one, constant in CONSTANTS.items() if constant.needs_class and name not in ("lock", "tree")
+    }
+    left_out |= set() if has_own_class(values) else {"lsvi_ucb"}
+    labels = NAMES if name == "lock" else NAMES | {"lsvi_ucb": "LSVI-UCB"}
+    return {one: label for one, label in labels.items() if one not in left_out}
+
+
+def playing(values: Values) -> tuple[str, ...]:
+    """The learners on screen. One that cannot play this world gives way to one that can."""
+    can = able(values)
+    if values[VIEW] == "watch":
+        return tuple(values[side] if values[side] in can else side.default for side in WATCHED)
+    if values[VIEW] == "regret":
+        return tuple(name for name in values[RACERS] if name in can) or tuple(can)
+    return ()
+
+
+def in_use(values: Values) -> dict[Setting[Any], Any]:
+    """The settings that count in this world and view."""
+    own, name, view = values[WORLD] == "own", kind(values), values[VIEW]
+    learners = {*playing(values), *(("lsvi_ucb", "ucbvi") if (name, view) == ("linear", "regret") else ())}
+    counts: dict[Setting[Any], bool] = {
+        WORLD: True,
+        MAP: own and name == "lake",
+        TABLE: name == "table",
+        SLIPPERY: name == "lake",
+        **dict.fromkeys((RANK, STATES), has_own_class(values)),
+        HORIZON: True,
+        CLASS: view == "rank" and has_own_class(values),
+        HYPOTHESES: view == "rank" and (name, values[CLASS]) != ("lock", "own"),
+        **dict.fromkeys((EPISODES, REPLAN), view != "rank"),
+        RUNS: view == "regret",
+        **{setting: learner in learners for learner, setting in WORLD_CONSTANTS.items()},
+        SEED: True,
+    }
+    return {setting: values[setting] for setting in counts if counts[setting]} | {HORIZON: horizon(values)}

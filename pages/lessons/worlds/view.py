@@ -1,0 +1,242 @@
+"""The Worlds page's three views: what each computes, draws and says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from pages.jobs.queue import Task
+from pages.kit.charts.figure import Figure
+from pages.kit.charts.series import Scale, Series
+from pages.kit.cures import affordable
+from pages.kit.episodic import races
+from pages.kit.episodic.constants import entrant
+from pages.kit.player import END
+from pages.kit.settings import Values
+from pages.kit.stage import Scene
+from pages.kit.text import number, plain
+from pages.lessons.worlds import charts
+from pages.lessons.worlds import settings as own
+from pages.lessons.worlds.drawings import drawing
+from pages.lessons.worlds.settings import (
+    CLASS,
+    EPISODE,
+    EPISODES,
+    HORIZON,
+    HYPOTHESES,
+    REPLAN,
+    RUNS,
+    SEED,
+    STATES,
+    VIEW,
+    AnyWorld,
+)
+from core.cache import remember
+from core.cost import Cost
+from core.episodic import optimal_value, studies, visits
+from core.episodic.planning import return_span
+from core.episodic.ranks import Ranks, measure_ranks, ranks_cost
+from core.episodic.studies import Entrant, Study
+from core.episodic.worlds.gallery import Lake, LinearWorld, Listed, Tree
+from core.episodic.worlds.lock import Lock
+
+SIZES = (10, 30, 100, 300)
+SWEPT = ("lsvi_ucb", "ucbvi")
+Race = tuple[Study[Any], ...]
+"""The learners in the world; and for the linear MDP, two of them at each of SIZES."""
+
+
+def _entrants(values: Values, names: tuple[str, ...]) -> tuple[Entrant, ...]:
+    return tuple(entrant(name, values, own.WORLD_CONSTANTS, values[REPLAN]) for name in names)
+
+
+def _race(
+    heats: tuple[tuple[tuple[AnyWorld, ...], tuple[Entrant, ...]], ...], episodes: int, seeds: int, seed: int
+) -> Iterator[Race]:
+    """The studies advance in turns, so that both pictures fill together."""
+    latest: Race = ()
+    for found in zip_longest(*(studies.study(*heat, episodes, seeds, seed) for heat in heats)):
+        latest = tuple(study or latest[at] for at, study in enumerate(found))
+        yield latest
+
+
+def _own_class(values: Values) -> bool:
+    return own.has_own_class(values) and values[CLASS] == "own"
+
+
+def _task(values: Values) -> Task[Any]:
+    world, episodes, seed = own.world(values), values[EPISODES], values[SEED]
+    if values[VIEW] == "rank":
+        count = values[HYPOTHESES]
+        return Task(measure_ranks, (world, _own_class(values), count, seed), ranks_cost(world.mdp, count))
+    entrants = _entrants(values, own.playing(values))
+    if values[VIEW] == "watch":
+        cost = studies.world_cost([world], entrants, episodes=episodes, seeds=1)
+        return Task(visits.side_by_side, (world, entrants, episodes, seed), cost)
+    heats: list[tuple[tuple[AnyWorld, ...], tuple[Entrant, ...]]] = [((world,), entrants)]
+    if isinstance(world, LinearWorld):
+        heats.append((tuple(replace(world, states=size) for size in SIZES), _entrants(values, SWEPT)))
+    costs = [studies.world_cost(*heat, episodes=episodes, seeds=values[RUNS]) for heat in heats]
+    cost = Cost(sum(one.seconds for one in costs), sum(one.megabytes for one in costs), costs[0].lower)
+    return Task(_race, (tuple(heats), episodes, values[RUNS], seed), cost)
+
+
+def task(values: Values) -> Task[Any]:
+    levers = (HYPOTHESES,) if values[VIEW] == "rank" else (RUNS, EPISODES)
+    return affordable(_task, values.having(HORIZON, own.horizon(values)), (*levers, HORIZON, STATES))
+
+
+@remember
+def _picture(world: AnyWorld) -> Figure:
+    return charts.world_figure(drawing(world), drawing(world).legend)
+
+
+def class_names(values: Values) -> dict[str, str]:
+    return {
+        "own": "The lock's class" if own.kind(values) == "lock" else "Linear class",
+        "tables": "Any tables",
+    }
+
+
+def _rank(values: Values, ranks: Ranks) -> Scene:
+    world = own.world(values)
+    states = len(world.mdp.start)
+    v, q = ranks.largest("V"), ranks.largest("Q")
+    family = "any tables as the class"
+    if _own_class(values):
+        family = "the lock's class" if isinstance(world, Lock) else "the linear class"
+    holds = " and ".join(
+        "not " * (not true) + word
+        for word, true in (("realizable", ranks.realizable), ("complete", ranks.complete))
+    )
+    takeaway = (
+        f"With {states:,} states and {family} ({holds}), the **V-type rank reaches {v}** and the "
+        f"**Q-type {q}** (measured)."
+    )
+    most = {kind: max(bounds) for kind, bounds in ranks.bounds.items()}
+    if (v, q) == (most["V"], most["Q"]):
+        takeaway += " Both meet their proved bounds."
+    elif max(v, q) >= ranks.count:
+        takeaway += (
+            f" **The {ranks.count} hypotheses cap it**: the bounds are {most['V']:,} and {most['Q']:,}."
+        )
+    else:
+        takeaway += f" The proved bounds are {most['V']:,} and {most['Q']:,}."
+    figures = {"the world": _picture(world), "rank by step": charts.rank_figure(ranks, states)}
+    return Scene(figures, takeaway, len(ranks.measured) / world.horizon, (5, 6))
+
+
+def moments(values: Values) -> tuple[int, ...]:
+    return visits.frame_ends(values[EPISODES], values[REPLAN])
+
+
+def _nothing_to_learn(world: AnyWorld) -> bool:
+    return isinstance(world, Lake) and optimal_value(world) == 0
+
+
+def _watch(values: Values, seen: tuple[tuple[visits.Frame, ...], ...]) -> Scene:
+    world, stops, labels = own.world(values), moments(values), own.able(values)
+    asked = len(stops) if values[EPISODE] == END else int(np.searchsorted(stops, values[EPISODE]))
+    frames, names = seen[min(asked, len(seen) - 1)], [labels[name] for name in own.playing(values)]
+    figures = {
+        f"visits on the {side}": charts.world_figure(drawing(world), name, frame)
+        for side, name, frame in zip(("left", "right"), names, frames, strict=True)
+    }
+    best, first = optimal_value(world), frames[0]
+    tiny = 1e-9 * return_span(world.mdp)
+    earned = [number(value if abs(value := best - frame.shortfall) > tiny else 0) for frame in frames]
+    when = (
+        f"episode {first.until:,}"
+        if first.until == first.since + 1
+        else f"episodes {first.since + 1:,} to {first.until:,}"
+    )
+    takeaway = (
+        f"In {when} of one run, {plain(names[0])} earns **{earned[0]}** an episode and {plain(names[1])} "
+        f"**{earned[1]}**, where the best policy earns **{number(best)}** (exact means). Regret so far: "
+        f"{number(frames[0].regret)} and {number(frames[1].regret)}."
+    )
+    return Scene(figures, takeaway, len(seen) / len(stops))
+
+
+def _series(values: Values) -> dict[str, Series]:
+    return {name: races.SERIES[name]._replace(name=label) for name, label in own.able(values).items()}
+
+
+def _regret(values: Values, race: Race) -> Scene:
+    world, series = own.world(values), _series(values)
+    progress = min(study.progress for study in race)
+    curves, takeaway = races.over_time(race[0], series, columns=2 if len(race) > 1 else 3)
+    if len(race) == 1:
+        return Scene({"the world": _picture(world), "regret over time": curves}, takeaway, progress, (4, 7))
+    sweep, size = race[1], Scale("states", f"states S, at d = {values[own.RANK]}", log=True, ticks=SIZES)
+    ends = [sweep.curves(name, sweep.worlds[at])[:, -1] for name in SWEPT for at in (0, -1)]
+    takeaway = races.WAITING
+    if count := min(map(len, ends)):
+        paid = [number(runs.mean()) for runs in ends]
+        takeaway = (
+            f"From {SIZES[0]} to {SIZES[-1]} states, LSVI-UCB's regret goes **{paid[0]} → {paid[1]}** and "
+            f"tabular UCBVI's **{paid[2]} → {paid[3]}** ({races.runs(count)}). One learns d numbers, and the "
+            f"other every state."
+        )
+    figures = {
+        "regret over time": curves,
+        "regret against states": races.sweep(sweep, sweep.worlds, size, series, columns=2),
+    }
+    return Scene(figures, takeaway, progress)
+
+
+def scene(values: Values, result: Any) -> Scene:
+    if values[VIEW] == "rank":
+        return _rank(values, result)
+    shown = _watch(values, result) if values[VIEW] == "watch" else _regret(values, result)
+    if _nothing_to_learn(world := own.world(values)):
+        advice = (
+            f"**No path reaches the goal in {world.horizon} steps**, so there is nothing to learn. Raise the "
+            f"horizon, or clear a way."
+        )
+        return replace(shown, takeaway=advice)
+    return shown
+
+
+def _story(world: AnyWorld) -> str:
+    match world:
+        case Lake():
+            ice = " Two moves in three slip sideways, so the best may face away from a hole." * world.slippery
+            return f"From S, reach the goal G for a reward of 1. A dark hole ends the episode.{ice}"
+        case LinearWorld():
+            return (
+                "Each action mixes d factors, with weights φ. A factor pays, and draws the next state from "
+                "the ring."
+            )
+        case Lock():
+            return (
+                "Each lane shows many observations. Two actions stay or jump, and the others fall into the "
+                "pit."
+            )
+        case Tree():
+            return "Each of two actions leads to its own child, and one leaf pays."
+        case Listed():
+            table = world.table
+            first = ", ".join(name for name, chance in zip(table.states, table.start, strict=True) if chance)
+            return f"Episodes start in {plain(first[:60])}{'…' * (len(first) > 60)}."
+    return (
+        "Swimming left always works and pays a little. Swimming right often fails, and pays only at the far "
+        "end."
+    )
+
+
+def caption(values: Values) -> str:
+    world = own.world(values)
+    how = {
+        "rank": "The *rank* counts the directions in which hypotheses' mean Bellman errors differ from "
+        "policy to policy. The V-type lets the hypothesis pick that step's action, and the Q-type the "
+        "policy.",
+        "watch": "The deeper the orange, the more of those episodes came there."
+        + " The blue line is the last of them." * drawing(world).traced
+        + f" {drawing(world).legend}.",
+        "regret": "*Regret* is the return lost against always playing best. Each learner has one constant, "
+        "under More settings, and changing it can change their order.",
+    }
+    return f"{_story(world)} {how[values[VIEW]]}"

@@ -1,0 +1,81 @@
+"""The Worlds page: every world in every view, and one's own from the keyboard to a link."""
+
+from urllib.parse import urlencode
+
+import pytest
+
+from pages.lessons.worlds import panel
+from pages.lessons.worlds.settings import EXAMPLE, VIEW, WORLD
+from tests.driver import charts, settled, takeaway, visit, widget
+from core import episodic as ep
+from core.episodic.worlds.gallery import River
+
+QUICK = "worlds_episodes=100&worlds_runs=1&worlds_hypotheses=50"
+
+
+def submit(app, label, text):
+    app.text_area[0].set_value(text)
+    return settled(next(button for button in app.button if button.label == label).click().run())
+
+
+@pytest.mark.parametrize("view", VIEW.options)
+@pytest.mark.parametrize("world", [*WORLD.options, "own&worlds_own=table"])
+@pytest.mark.slow
+def test_every_world_draws_in_every_view(world, view):
+    for more in (
+        "",
+        "&worlds_horizon=1&worlds_rank=10&worlds_states=10&worlds_left=olive&worlds_learners=olive",
+    ):
+        app = visit(f"worlds?worlds_world={world}&worlds_view={view}&{QUICK}{more}")
+        assert len(charts(app)) == 2 and not app.error and not app.warning
+        assert "nan" not in takeaway(app)
+
+
+def test_the_class_moves_the_q_type_rank_and_not_the_v_type():
+    app = visit("worlds?worlds_world=linear&worlds_horizon=2")
+    assert (
+        "linear class (realizable and complete), the **V-type rank reaches 5** and the **Q-type 5**"
+        in takeaway(app)
+    )
+    widget(app, "worlds_class").set_value("tables")
+    assert "reaches 5** and the **Q-type 15" in takeaway(settled(app.run()))
+    assert "cap" not in takeaway(app)
+    assert "**The 10 hypotheses cap it**" in takeaway(visit("worlds?worlds_hypotheses=10"))
+
+
+def test_the_race_is_the_librarys():
+    app = visit(f"worlds?worlds_world=river&worlds_view=regret&worlds_spread=0.3&worlds_seed=3&{QUICK}")
+    drawn = charts(app)[1][1]["lines"].groupby("series")["regret"].last()
+    expected = ep.regret(River(), "psrl", episodes=100, seeds=1, seed=3, constant=0.3, replan=4)
+    assert drawn["Tabular PSRL"] == pytest.approx(expected[0, -1])
+
+
+def test_a_typed_lake_is_measured_watched_and_sent():
+    app = submit(visit(f"worlds?worlds_world=own&{QUICK}&worlds_slippery=0"), "Use this map", "sfh\nffh\nhfg")
+    assert "With 10 states" in takeaway(app) and "reaches 6**" in takeaway(app)
+    submit(app, "Use this map", "SFH\nFG")
+    assert "Row 2 has 2 letters" in app.error[0].value and "With 10 states" in takeaway(app)
+    widget(app, "worlds_view").set_value("watch")
+    said = takeaway(settled(app.run()))
+    assert "best policy earns **1**" in said and charts(app)[0][1]["places"]["share"].iloc[8] > 0.5
+    assert takeaway(visit(f"worlds?{urlencode(app.query_params, doseq=True)}")) == said
+
+
+def test_a_lake_that_cannot_be_crossed_says_so():
+    assert "No path reaches" in takeaway(
+        visit(f"worlds?worlds_world=own&worlds_lake=SHG&worlds_view=regret&{QUICK}")
+    )
+
+
+@pytest.mark.parametrize(("states", "form"), [(4, "1."), (400, "2.")])
+def test_a_table_travels_in_the_link_or_the_store(states, form):
+    rows = "".join(f"[s{at}](x),go,[s{(at + 1) % states}](x),1,{at**3 % 997}\n" for at in range(states))
+    app = visit(f"worlds?worlds_world=own&worlds_own=table&{QUICK}")
+    submit(app, "Use this table", EXAMPLE.splitlines(keepends=True)[0] + rows)
+    submit(app, "Use this table", EXAMPLE.replace("0.6", "0.5"))
+    assert "sum to 0" in app.error[0].value and app.session_state[panel.FAULT]
+    link = urlencode(app.query_params, doseq=True)
+    assert f"worlds_table={form}" in link
+    again = visit(f"worlds?{link}")
+    assert f"With {states} states" in takeaway(again)
+    assert any(r"start in \[s0\]\(x\)" in caption.value for caption in again.caption)
