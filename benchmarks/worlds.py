@@ -29,7 +29,7 @@ def plain_ucbvi(mdp: ep.MDP, episodes: int) -> float:
             q = np.minimum(gains + model @ values, horizon - step)
             policy[step], values = (q + 1e-9 * rng.random(q.shape)).argmax(axis=1), q.max(axis=1)
             earned = (rewards + chances @ earned)[np.arange(size), policy[step]]
-        lost += best - mdp.start @ earned
+        lost += best - float(mdp.start @ earned)
         state = rng.choice(size, p=mdp.start)
         for step in range(horizon):
             action = policy[step, state]

@@ -25,4 +25,4 @@ def test_the_examples_run_and_the_added_learner_learns():
 def test_every_link_key_is_listed_with_its_default():
     rows = re.findall(r"^\| `(\w+)` \|.*?\| `?(.*?)`? \|", DOC.partition("## Link keys")[2], re.MULTILINE)
     expected = {setting.key: setting.write(setting.default) for setting in LINKED[PAGES["regret"]]}
-    assert dict(rows) == expected | {"learners": "all"}
+    assert dict(rows) == expected | {"learners": "all but PSRL"}

@@ -41,6 +41,8 @@ class TransitionTable:
     rows: tuple[tuple[float, ...], ...]
     """A state, an action, a next state, a probability, a reward and a landing, with states by position."""
     start: tuple[float, ...]
+    acting: frozenset[int]
+    """The states that have rows of their own."""
     cells: tuple[tuple[str, ...], ...] = field(compare=False)
     """The header and the rows as they were written, from which `from_rows` makes this table again."""
 
@@ -162,5 +164,10 @@ def from_rows(rows: Sequence[Row]) -> TransitionTable:
         start[acting.argmax()] = 1
     cells = tuple(columns), *(tuple(map(row.cell, columns.values())) for row in body)
     return TransitionTable(
-        names, actions.names, tuple(sorted(outcomes)), tuple((start / start.sum()).tolist()), cells
+        names,
+        actions.names,
+        tuple(sorted(outcomes)),
+        tuple((start / start.sum()).tolist()),
+        frozenset(state_of),
+        cells,
     )

@@ -200,6 +200,11 @@ def scene(values: Values, result: Any) -> Scene:
     return shown
 
 
+def _some(names: list[str]) -> str:
+    text = " or ".join(names)
+    return plain(text[:60]) + "…" * (len(text) > 60)
+
+
 def _story(world: AnyWorld) -> str:
     match world:
         case Lake():
@@ -218,9 +223,10 @@ def _story(world: AnyWorld) -> str:
         case Tree():
             return "Each of two actions leads to its own child, and one leaf pays."
         case Listed():
-            table = world.table
-            first = ", ".join(name for name, chance in zip(table.states, table.start, strict=True) if chance)
-            return f"Episodes start in {plain(first[:60])}{'…' * (len(first) > 60)}."
+            states, acting = world.table.states, world.table.acting
+            first = _some([name for name, chance in zip(states, world.table.start, strict=True) if chance])
+            ends = _some([name for at, name in enumerate(states) if at not in acting])
+            return f"Episodes start in {first}." + f" With no rows of its own, {ends} ends them." * bool(ends)
     return (
         "Swimming left always works and pays a little. Swimming right often fails, and pays only at the far "
         "end."
