@@ -1,4 +1,4 @@
-"""The home page: what this is, a live picture, and a map of the proof."""
+"""The home page: a moving picture, three ways in, and a map of the pages."""
 
 import sys
 
@@ -8,7 +8,13 @@ from pages import shell
 from pages.kit import figures, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.lesson import Lesson
-from pages.shell.catalog import BEYOND, EXPLORATION, MENU, PROOF
+from pages.kit.settings import Values
+from pages.shell.catalog import BEYOND, EXPLORATION, MENU, PAGES, PROOF
+
+SEA_HEIGHT = 350
+LIBRARY = """from bellman_lab.core import continuous as ct
+run = ct.train(ct.Problem())
+print(run.q([[0.5]]))"""
 
 
 def route(heading: str, lessons: list[Lesson]) -> None:
@@ -21,15 +27,33 @@ def route(heading: str, lessons: list[Lesson]) -> None:
             st.caption(lesson.gist)
 
 
+def way_in(name: str, heading: str, text: str) -> None:
+    if name in PAGES:
+        with st.container(border=True, key=f"landmark-way-{name}"):
+            layout.page_link(PAGES[name].script, f"{heading} →")
+            st.markdown(text)
+
+
 with shell.start("home") as values:
-    st.markdown(
-        r"An agent that knows Q\*, the long-run worth of each action, acts perfectly. Set a problem in the "
-        r"sidebar, watch a residual network learn its Q\*, and see what theory can and cannot promise."
-    )
-    pictures = dict(zip(("rewards", "Q*"), st.container(key="pictures").columns(2), strict=True))
+    sea, ways = st.container(key="pictures").columns((3, 2), gap="medium")
+    with sea, st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        fleets = st.session_state["fleets"] = st.session_state.get("fleets", 0) + st.button(
+            "Play", type="primary", icon=":material/play_arrow:"
+        )
+        layout.takeaway(
+            "An **action** steers a boat towards one harbour, whose colour it takes. Each boat weighs "
+            "what a harbour pays against how far off it is. Can a machine learn to steer like that?"
+        )
+    picture = sea.empty()
     if "altair" not in sys.modules:  # The browser can load its own chart library while the server loads ours.
-        pictures["Q*"] = pictures["Q*"].empty()
-        pictures["Q*"].vega_lite_chart(spec={"mark": "point"}, height=275)
+        picture.vega_lite_chart(spec={"mark": "point"}, height=SEA_HEIGHT, alt="The sea is loading.")
+    with ways:
+        way_in("training", "Learn", "Set a problem, and watch a network learn what each action is worth.")
+        way_in("lecture", "Teach", "Lectures for a projector, with slides, polls and homework.")
+        with st.container(border=True, key="landmark-library"):
+            st.markdown("**Use the library**")
+            st.code(LIBRARY)
+    own_problem = st.container()
     route("The proof, step by step", MENU[PROOF])
     route(
         "Beyond the proof: other worlds, and an agent that gathers its own samples",
@@ -41,8 +65,17 @@ with shell.start("home") as values:
     )
 
     # pandas, Altair and SciPy take a second to load, so on a cold start the text goes out first.
-    from pages.lessons.home import view
+    from pages.lessons.home import boats, view
 
-    for name, figure in view.pictures(shared.problem(values, least_actions=1)).items():
-        with pictures[name]:
-            figures.draw(figure, main=name, height=275)
+    with picture:
+        told = "Nine boats sail from random places on a square sea to the harbours in its corners."
+        figures.draw(
+            boats.fleet(fleets), main="the boats", height=SEA_HEIGHT, alt=told, key=f"fleet:{fleets}"
+        )
+    if (problem := shared.problem(values, least_actions=1)) != shared.problem(Values()):
+        own_problem.markdown("**The problem that you have set**")
+        for column, (name, figure) in zip(
+            own_problem.columns(2), view.pictures(problem).items(), strict=True
+        ):
+            with column:
+                figures.draw(figure, main=name, height=275)

@@ -1,42 +1,42 @@
 """When does a huge MDP act like a small one?"""
 
+from functools import partial
+
 import streamlit as st
 
 from pages import shell
-from pages.kit import controls, layout, stage
+from pages.kit import controls, layout, session, stage
 from pages.kit.episodic import settings as shared
-from pages.kit.episodic.settings import (
-    ACTIONS,
-    EPISODES,
-    HORIZON,
-    LEAK,
-    OBSERVATIONS,
-    RANK,
-    RUN_SEED,
-    SEEDS,
-    STEP,
-)
+from pages.kit.episodic.settings import ACTIONS, HORIZON, RUN_SEED, STEP
 from pages.lessons.bellman_rank import tabs, view
-from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW
+from pages.lessons.bellman_rank.settings import KIND, MOVES_PLAYED, RANK_VIEW, projected
 
-with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS, RUN_SEED]) as values:
-    with st.container(horizontal=True, gap="small"):
+
+def play(action: int) -> None:
+    session.put(MOVES_PLAYED, f"{session.values()[MOVES_PLAYED]}{action}"[: HORIZON.stops[-1]])
+
+
+with shell.start("bellman_rank") as values:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="small", key="second-row")
+    with row:
         matrix = controls.choice(RANK_VIEW, look="bare") == "matrix"
-        if matrix:
-            controls.choice(KIND, look="bare")
-    lanes, observations, *others = layout.control_row(1, 1, 1, 1)
-    with lanes:
-        controls.slider(RANK)
-    with observations:
-        controls.slider(OBSERVATIONS)
     if matrix:
-        with others[0]:
+        with row:
+            controls.choice(KIND, look="bare")
+        first, *others = layout.control_row(1, 1, 1, 1)
+        with first:
             controls.slider(STEP, stops=range(values[HORIZON]))
-        with others[1]:
-            controls.slider(LEAK)
+        controls.row(others, projected(values))
 
-    lock = shared.lock(values)
-    stage.show(view.scene(values))
+    lock, scene = shared.lock(values), view.scene(values)
+    if not matrix:
+        with row, st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+            st.markdown("Play an action:", width="content")
+            for action in range(1, values[ACTIONS] + 1):
+                controls.button(str(action), partial(play, action), disabled="earned" in scene.numbers)
+            again = (values[RUN_SEED] + 1) % len(RUN_SEED.stops)
+            controls.button("New episode", partial(session.put, RUN_SEED, again))
+    stage.show(scene)
     if matrix:
         st.caption(
             "The MDP is a lock with d lanes, which show S observations in all. A *hypothesis* f is a "
@@ -46,9 +46,10 @@ with shell.start("bellman_rank", own=[RANK, OBSERVATIONS, LEAK, EPISODES, SEEDS,
         )
     else:
         st.caption(
-            f"A *codebook* says which of the {values[ACTIONS]} actions stays and which jumps at each "
-            "observation; the others pay a small decoy and fall into the pit. The hypotheses know each "
-            "observation's lane. What is hidden is the true codebook, and which lane has the prize."
+            "An *observation* is one of a lane's many looks, drawn at random. A *codebook* says which "
+            "action stays and which jumps at each observation; the others pay a small decoy and fall into "
+            "the pit. The hypotheses know each observation's lane. What is hidden from a learner is the "
+            "true codebook, and which lane has the prize."
         )
 
     tabs.draw(lock)

@@ -18,4 +18,5 @@ with shell.start("control") as values:
             "that state's value. The line is the episode, from the ring: click the first plane to start "
             "elsewhere. An episode's *return* is the sum of its rewards, and Gymnasium takes every step."
         )
+        screen.start_sliders()
         tabs.draw(values[SYSTEM], None if progress.active else screen.shown(progress))

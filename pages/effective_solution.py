@@ -5,7 +5,6 @@ import streamlit as st
 from pages import shell
 from pages.kit import controls, figures, layout
 from pages.kit.continuous import sea
-from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import DT
 from pages.kit.text import number
 from pages.lessons.effective_solution import tabs, view
@@ -28,16 +27,16 @@ with shell.start("effective_solution", own=[DT]) as values:
             label = f"Horizon (γ = {number(problem.gamma)})"
             controls.slider(ANCHOR_DT, label=label, stops=list(horizons), marks=horizons)
 
-    pictures, gap = view.first_screen(problem, shared.boat_start(values))
+    scene = view.finished(values)
     if problem.state_dim == 2:
-        sea.draw_maps(pictures, main=True)
+        sea.draw_maps(scene.figures, main=True)
     else:
-        figures.draw(pictures["f* and Q*"], main="f* and Q*")
-    layout.takeaway(view.takeaway(problem, gap, values[HOLD]))
+        figures.draw(scene.figures["f* and Q*"], main="f* and Q*")
+    layout.takeaway(scene.takeaway)
 
     hint = " Colour shows the action taken; click a map to move the boat." if problem.state_dim == 2 else ""
     st.caption(
         r"Q\* is the best total of discounted rewards. The *effective solution* f\* is what Q\* would be if "
         f"no action moved the state.{hint}"
     )
-    tabs.draw(values, problem)
+    tabs.draw(values, problem, scene.numbers)

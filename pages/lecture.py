@@ -4,8 +4,9 @@ import streamlit as st
 
 from pages import shell
 from pages.kit.text import plain
-from pages.lessons.lecture import lists, picker, rehearsal
+from pages.lessons.lecture import handout, lists, picker, rehearsal
 from pages.teaching import clicker
+from pages.teaching.places import Place
 
 with shell.start("lecture"):
     plan = picker.pick()
@@ -13,7 +14,9 @@ with shell.start("lecture"):
     st.markdown(f"**{plain(plan.title)}**  \n{plain(plan.summary)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Start the lecture", type="primary"):
-            clicker.go_to(clicker.Place(plan, 1))
+            clicker.go_to(Place(plan, 1))
+        clicker.presenter_button()
+        handout.button(plan)
         rehearsal.button(plan)
     st.caption(
         "A clicker's PageDown and PageUp move through the steps. Predictions are revealed on the next click."

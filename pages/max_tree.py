@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages import shell
 from pages.kit import controls, figures, layout, session
-from pages.kit.continuous.settings import LEAF_WIDTH
+from pages.kit.continuous.settings import DT, LEAF_WIDTH
 from pages.kit.settings import Number
 from pages.lessons.max_tree import tabs, view
 from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
@@ -26,16 +26,17 @@ def choose(selection: Mapping[str, Any]) -> tuple[float, int]:
 
 with shell.start("max_tree") as values:
     leaves = view.draw_of(values)
-    width, hint = layout.control_row(2, 3)
-    with width:
-        controls.slider(LEAF_WIDTH)
+    sliders: list[Number[Any]] = [DT, LEAF_WIDTH] if leaves[0].state_dim == 2 else [LEAF_WIDTH]
+    *columns, hint = layout.control_row(*[2] * len(sliders), 3)
+    controls.row(columns, sliders)
     hint.markdown("Each leaf is m ReLUs that mimic one action's reward. Click a match to open it.")
 
     began, wiring = controls.wire_chart(
         "tree", view.choice(values), choose, shape=(leaves[0].names, leaves[0].state_dim)
     )
     figures.draw(view.tree_figure(leaves, *began), height=400, **wiring)
-    figures.offer("max tree", view.tree_figure(leaves, *view.choice(values)))
-    layout.takeaway(view.takeaway(leaves))
+    scene = view.finished(values)
+    figures.offer("max tree", scene.figures["max tree"])
+    layout.takeaway(scene.takeaway)
     st.caption(view.caption(leaves[0]))
     tabs.draw(values)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages import shell
-from pages.kit import controls, figures, jobs, layout, stage
-from pages.kit.episodic.settings import HORIZON, SEEDS, STEP
+from pages.kit import controls, figures, jobs, layout, stage, statements
+from pages.kit.episodic.settings import HORIZON, STEP
 from pages.kit.player import Player
 from pages.lessons.optimism import ellipses, on_the_lock, view
 from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
@@ -20,7 +20,7 @@ def draw_rival(progress: jobs.Progress[LinearRun]) -> None:
     jobs.status(progress)
 
 
-with shell.start("optimism", own=[SEEDS]) as values:
+with shell.start("optimism") as values:
     shown = controls.choice(OPTIMISM_VIEW, look="bare")
     if shown == "incomplete":
         with layout.control_row(1)[0]:
@@ -42,11 +42,17 @@ with shell.start("optimism", own=[SEEDS]) as values:
     run = stage.show_run("optimism", view.task(values), lambda result: view.SCENES[shown](result, values))
     note = NOTES[shown]
     st.caption(note.caption)
-    extra = {"set": ["Why each hypothesis left"], "linear": ["Without optimism"]}.get(shown, [])
+    extra = {"set": ["Why each hypothesis left"], "linear": ["The potential", "Without optimism"]}.get(
+        shown, []
+    )
     with layout.details("The statement", *extra) as tab:
         if tab == "The statement":
-            st.latex(note.formula)
-            st.markdown(note.statement)
+            for name in note.statements:
+                statements.show(name)
+        elif tab == "The potential" and isinstance(run.result, LinearRun):
+            scene = ellipses.scene(run.result, values)
+            st.markdown(ellipses.potential_note(scene.numbers))
+            figures.draw(scene.extra["potential"], height=300)
         elif tab == "Without optimism":
             jobs.watch("rival", view.linear_task(values, optimistic=False), draw_rival)
         elif isinstance(run.result, Trace):

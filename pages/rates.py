@@ -9,24 +9,29 @@ from pages.kit import controls, errors, figures, jobs, layout
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import LEAF_WIDTH
 from pages.lessons.rates import view, words
-from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
+from pages.lessons.rates.scene import scene
+from pages.lessons.rates.settings import SWEEP, SWEEP_TRAINED, idle
 from core import Refusal
 from core.continuous.proof.sweeps import AXES, Sweep, needs_waves
 
 
 def draw(progress: jobs.Progress[Sweep]) -> None:
     sweep = progress.result or Sweep(axis)
-    figures.draw(view.sweep_figure(sweep, trained=trained), main=f"loss against {view.TITLES[axis]}")
+    shown = scene(sweep, trained=trained)
+    for name, figure in shown.figures.items():
+        figures.draw(figure, main=name, height=345)
     jobs.status(progress, sweep.progress, "Measuring")
     if not progress.active:
-        layout.takeaway(words.takeaway(sweep))
+        layout.takeaway(shown.takeaway)
 
 
 with shell.start("rates") as values:
     axis, trained = values[SWEEP], False
-    against, training = layout.control_row(7, 3)
+    sliders = [one for one in (*shared.training_sliders(values), LEAF_WIDTH) if one not in idle(values)]
+    controls.row(layout.control_row(1, 1, 1), sliders)
+    against, training = st.container(key="second-row").columns((7, 3), vertical_alignment="center")
     with against:
-        controls.choice(SWEEP)
+        controls.choice(SWEEP, look="bare")
     if AXES[axis].lines:
         with training:
             controls.toggle(SWEEP_TRAINED)
@@ -47,13 +52,6 @@ with shell.start("rates") as values:
     st.markdown(f"**In theory.** {words.THEORY[axis]} {words.observed(ended) if ended else ''}")
     if axis == "state_dim":
         layout.onward("pages/coverage.py", "Do the values escape the curse too?", coverage_view="dimension")
-    leaves, seeds = st.columns(2, gap="medium")
-    if axis not in ("width", "learning_rate"):
-        with leaves:
-            controls.slider(LEAF_WIDTH)
-    if view.trains(values):
-        with seeds:
-            controls.slider(SWEEP_SEEDS)
     if ended and ended.progress == 1:
         st.table(view.slope_table(ended))
     st.markdown(

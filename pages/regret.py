@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages import shell
 from pages.kit import controls, layout, session, stage
-from pages.kit.episodic.settings import EPISODES
 from pages.lessons.regret import tabs, view
 from pages.lessons.regret.settings import LEARNERS, REGRET_VIEW
 
@@ -15,12 +14,9 @@ def choose_learners(names: list[str]) -> None:
         session.put(LEARNERS, LEARNERS.read(",".join(names))[0])
 
 
-with shell.start("regret", own=[EPISODES]) as values:
-    views, length = layout.control_row(3, 2)
-    with views:
+with shell.start("regret") as values:
+    with layout.control_row(1)[0]:
         shown = controls.choice(REGRET_VIEW, look="bare")
-    with length:
-        controls.slider(EPISODES)
     if shown != "gaps":
         st.pills(
             LEARNERS.label,

@@ -33,11 +33,11 @@ with shell.start("rewards", own=[TABLE]) as values:
     with leaves:
         width = controls.slider(LEAF_WIDTH)
 
-    *pictures, sentence = view.first_screen(problem, action, width, values[SEED])
-    for column, figure, name in zip(st.columns([3, 2]), pictures, ("rewards", "one reward"), strict=True):
+    scene = view.finished(values)
+    for column, (name, figure) in zip(st.columns([3, 2]), scene.figures.items(), strict=True):
         with column:
             figures.draw(figure, main=name)
-    layout.takeaway(sentence)
+    layout.takeaway(scene.takeaway)
     st.caption(
         "A neuron is a ramp c·max(0, w·s + b) of size |c|(|w| + |b|). The Barron norm is the least total "
         "size of neurons that add up to the reward."
@@ -53,6 +53,7 @@ with shell.start("rewards", own=[TABLE]) as values:
             with chart:
                 figures.draw(figure, height=340)
             table.markdown(rows)
+            table.markdown(view.bound_note(problem, action, scene.numbers))
         else:
             figures.draw(view.ramps_figure(problem, action))
             st.markdown(

@@ -4,22 +4,15 @@ import streamlit as st
 
 from pages import shell
 from pages.kit import controls, jobs, layout
-from pages.kit.continuous import panel
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.progress import run_until
-from pages.kit.continuous.settings import DT, LEARNING_RATE, PENALTY, WIDTH
 from pages.kit.continuous.training import training_task
 from pages.lessons.training import screen, tabs, view
 from pages.lessons.training.settings import TRAINING_STEP
 
-with shell.start("training", own=[WIDTH, DT, LEARNING_RATE, PENALTY]) as values:
+with shell.start("training") as values:
     sliders = shared.training_sliders(values)
-    *columns, last = layout.control_row(*[1] * (len(sliders) + 1))
-    for column, setting in zip(columns, sliders, strict=True):
-        with column:
-            controls.slider(setting)
-    with last:
-        panel.penalty_slider()
+    controls.row(layout.control_row(*[1] * len(sliders)), sliders)
 
     ended = jobs.watch("training", training_task(values), screen.draw)
     st.caption(view.caption(shared.problem(values)))

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
-from pages.jobs.queue import Task
+from pages.jobs.queue import QUEUE, Task
 from core.cost import Cost
 
 P = ParamSpec("P")
@@ -24,6 +24,8 @@ def result(task: Task[T]) -> T:
     """The task's last result."""
     if wait := WAITER.get():
         return cast(T, wait(task))
+    if job := QUEUE.finished(task):
+        return cast(T, job.result)
     return deque(task.steps(*task.args), maxlen=1)[0]
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.kit import errors, session
 from pages.kit.settings import Choice, Flag, Number, Setting
@@ -147,6 +148,13 @@ def control(setting: Setting[Any]) -> None:
         toggle(setting)
     else:
         raise TypeError(f"{setting.key} has no usual widget")
+
+
+def row(columns: Sequence[DeltaGenerator], settings: Sequence[Setting[Any]]) -> None:
+    """One control to a column. Spare columns stay empty."""
+    for column, setting in zip(columns, settings, strict=False):
+        with column:
+            control(setting)
 
 
 def panel(

@@ -1,10 +1,13 @@
 """A figure as a file: its data for a spreadsheet, or its picture for slides."""
 
+import base64
 import json
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +17,7 @@ from core.cache import remember
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 SLIDE = {"width": 1100, "height": 560, "autosize": "fit"}
 SQUARE = {"width": 560, "height": 560, "autosize": "pad"}
+PRINTED_HEIGHT = 330
 RENDERER = (sys.executable, "-P", str(Path(__file__).with_name("render.py")))
 RENDER_SECONDS = 120
 _ONE_AT_A_TIME = threading.Lock()
@@ -58,17 +62,27 @@ def _render(request: bytes) -> bytes:
     return done.stdout
 
 
-def _picture(figure: Figure, caption: str, ending: str) -> bytes:
-    """Black on white, with lecture mode's text size."""
-    spec = json.loads(json.dumps(styled(figure.spec, projector=True)).replace(json.dumps(INK), '"#222"'))
+def _request(
+    figure: Figure, caption: str, ending: str, size: Mapping[str, object], *, projector: bool
+) -> dict[str, Any]:
+    """Black on white."""
+    spec = json.loads(json.dumps(styled(figure.spec, projector=projector)).replace(json.dumps(INK), '"#222"'))
     for parameter in spec.get("params", ()):
         parameter.pop("on", None)  # A picture has no timer.
     tables = {
         name: table.astype(object).where(table.notna(), None).to_dict("records")
         for name, table in figure.tables.items()
     }
-    spec |= (SQUARE if figure.square else SLIDE) | {"datasets": spec.get("datasets", {}) | tables}
-    return _render(json.dumps({"spec": spec, "caption": caption, "format": ending}).encode())
+    spec |= {**size, "datasets": spec.get("datasets", {}) | tables}
+    return {"spec": spec, "caption": caption, "format": ending}
+
+
+def _files(requests: list[dict[str, Any]]) -> list[bytes]:
+    return [base64.b64decode(line) for line in _render(json.dumps(requests).encode()).split()]
+
+
+def _picture(figure: Figure, caption: str, ending: str) -> bytes:
+    return _files([_request(figure, caption, ending, SQUARE if figure.square else SLIDE, projector=True)])[0]
 
 
 def figure_svg(figure: Figure, caption: str = "") -> bytes:
@@ -77,3 +91,14 @@ def figure_svg(figure: Figure, caption: str = "") -> bytes:
 
 def figure_png(figure: Figure, caption: str = "") -> bytes:
     return _picture(figure, caption, "png")
+
+
+def printed_svgs(figures: Sequence[tuple[Figure, float]]) -> list[bytes]:
+    """Each figure at its width in pixels, with the page's own text size."""
+    sizes = [{"width": width, "height": PRINTED_HEIGHT, "autosize": "fit"} for _, width in figures]
+    return _files(
+        [
+            _request(figure, "", "svg", size, projector=False)
+            for (figure, _), size in zip(figures, sizes, strict=True)
+        ]
+    )

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.kit import session
-from pages.kit.charts.figure import Figure, styled
+from pages.kit.charts.figure import Figure, described, styled
 from pages.kit.session import PRESENT
 
 MAIN_HEIGHT = 370
@@ -27,4 +27,5 @@ def draw(figure: Figure, *, main: str | None = None, height: int = MAIN_HEIGHT, 
     if main:
         offer(main, figure)
     spec = styled(figure.spec, projector=session.values()[PRESENT])
+    options.setdefault("alt", f"A chart{f' of {main}' if main else ''}. {described(figure.spec)}".strip())
     st.vega_lite_chart(spec={**spec, "datasets": figure.datasets}, width="stretch", height=height, **options)

@@ -1,10 +1,11 @@
 """What the shell knows of a page."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pages.jobs.queue import Task
+from pages.kit.scene import Scene
 from pages.kit.settings import Setting, Values
 
 
@@ -35,7 +36,19 @@ class Lesson:
     derived: Callable[[Values], Mapping[Setting[Any], Any]] = lambda values: {}
     """The shared settings that this page works out for itself, at these values."""
     idle: Callable[[Values], Collection[Setting[Any]]] = lambda values: ()
-    """Those of its own that a picture's caption leaves out, at these values."""
+    """The settings, its own or its topic's, that change nothing here. No control or caption shows them."""
+    finished: Callable[[Values], Scene] | None = None
+    """Its first screen once all is computed, with nothing drawn: for slides, handouts and marking."""
+    numbers: tuple[str, ...] = ()
+    """The names that its scenes publish. Plans rely on them, so a released one stays."""
+    statements: tuple[str, ...] = ()
+    """The definitions and results that it illustrates, by their names in pages/kit/statements."""
+    opening: Mapping[Setting[Any], Any] = field(default_factory=dict)
+    """What a visitor who comes without a link sees first, where that is not the links' default."""
+    projected: Callable[[Values], Sequence[Setting[Any]]] = lambda values: ()
+    """Sidebar settings that the page draws itself in lecture mode, which has no sidebar."""
+    bare: bool = False
+    """Whether it goes without the menu and the heading."""
     gist: str = ""
     """One line of Markdown, for Home's map."""
 

@@ -1,9 +1,11 @@
-"""Draw a Vega-Lite spec as a picture. This runs as a process of its own, since vl_convert holds the
+"""Draw Vega-Lite specs as pictures. This runs as a process of its own, since vl_convert holds the
 interpreter lock.
 
-It reads {"spec", "caption", "format"} as JSON from standard input, and writes the file to standard output.
+It reads a JSON list of {"spec", "caption", "format"} from standard input, and writes each file to standard
+output as a line of base64.
 """
 
+import base64
 import html
 import json
 import os
@@ -35,12 +37,11 @@ def main() -> None:
         os.nice(3)  # Pages go first, but a busy server must not starve it.
     import vl_convert
 
-    request = json.load(sys.stdin.buffer)
-    spec = request["spec"] | {"padding": PADDING, "background": "white"}
-    svg = _captioned(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), request["caption"])
-    sys.stdout.buffer.write(
-        vl_convert.svg_to_png(svg, scale=2) if request["format"] == "png" else svg.encode()
-    )
+    for request in json.load(sys.stdin.buffer):
+        spec = request["spec"] | {"padding": PADDING, "background": "white"}
+        svg = _captioned(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]), request["caption"])
+        file = vl_convert.svg_to_png(svg, scale=2) if request["format"] == "png" else svg.encode()
+        print(base64.b64encode(file).decode())
 
 
 if __name__ == "__main__":

@@ -1,25 +1,13 @@
 """Show a page's scene: its figures side by side and its takeaway, as the run advances."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from pages.jobs.queue import Task
 from pages.kit import figures, jobs, layout
-from pages.kit.charts.figure import Figure
-
-
-@dataclass(frozen=True)
-class Scene:
-    """Main figures side by side, by name; the takeaway; and how much of its run has been computed."""
-
-    figures: Mapping[str, Figure]
-    takeaway: str
-    progress: float = 1.0
-    widths: tuple[float, ...] = ()
-
+from pages.kit.scene import Scene
 
 PANEL_HEIGHT = 355
 """Leaves room in 720 pixels for a row of views above the controls."""

@@ -11,7 +11,7 @@ from pages.kit.session import PRESENT
 from pages.kit.settings import Values
 from pages.shell import links
 from pages.shell.catalog import BY_KEY
-from pages.teaching import clicker
+from pages.teaching import clicker, places
 from pages.teaching.settings import PLACE, TEACHING
 
 
@@ -26,7 +26,7 @@ def _read(page: Lesson, query: dict[str, str]) -> tuple[Values, tuple[str, ...]]
     store = session.store()
     if pressed := clicker.pressed(query):
         return pressed, ()
-    if store.page and internals.came_by_history() and clicker.PRESS not in query:
+    if store.page and internals.came_by_history() and places.PRESS not in query:
         return _after_back(store.values, links.decode(query)[0]), ()
     if page.name == store.page:
         return store.values, store.faults
@@ -42,7 +42,9 @@ def sync(page: Lesson) -> None:
     """Take the settings from the address if they are newer, and then write them all out."""
     before, query = session.store(), st.query_params.to_dict()
     values, faults = _read(page, query)
-    values = clicker.arriving(page, values)
+    if page.name != before.page and (not query or layout.VIA_MENU in query):
+        values = Values({**page.opening, **values.changed})
+    values = places.arriving(page, values)
     written = links.encode(values, page)
     # A write that is still on its way to the browser would otherwise have the last word.
     if written != query or written != before.query:
@@ -55,6 +57,6 @@ def sync(page: Lesson) -> None:
         visit=before.visit + (page.name != before.page),
         query=written,
         changed=links.encode(values),
-        press=query.get(clicker.PRESS, before.press),
+        press=query.get(places.PRESS, before.press),
         derived=page.derived(values),
     )

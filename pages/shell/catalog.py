@@ -17,6 +17,7 @@ from pages.lessons import (
     noise,
     notation,
     optimism,
+    presenter,
     rates,
     regret,
     rewards,
@@ -47,7 +48,8 @@ ROWS: tuple[tuple[str, Lesson], ...] = (
 
 HOME = home.LESSON
 MENU = {group: [lesson for its, lesson in ROWS if its == group] for group in GROUPS}
-PAGES = {lesson.name: lesson for lesson in (HOME, *(lesson for _, lesson in ROWS))}
+UNLISTED = (presenter.LESSON,)
+PAGES = {lesson.name: lesson for lesson in (HOME, *(lesson for _, lesson in ROWS), *UNLISTED)}
 
 
 def _settings_of(topic: Topic) -> tuple[Setting[Any], ...]:

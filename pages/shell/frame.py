@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.kit import controls, errors, figures, internals, jobs, layout, session
+from pages.kit import controls, errors, figures, internals, jobs, layout, session, statements
 from pages.kit.continuous.settings import SCENARIO, TABLE
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
@@ -18,7 +18,7 @@ from pages.kit.settings import Setting, Values
 from pages.kit.text import plain
 from pages.shell import address, menu, share
 from pages.shell.catalog import PAGES
-from pages.teaching import clicker
+from pages.teaching import clicker, covers
 from core import Refusal
 
 LOOK = internals.asset(Path(__file__).with_name("look.css"))
@@ -40,14 +40,23 @@ def _freeze_imports() -> None:
         gc.freeze()
 
 
-def _heading(page: Lesson, own: Collection[Setting[Any]], present: bool) -> internals.Popover:
+def _heading(page: Lesson, own: Collection[Setting[Any]], present: bool, mentioned: str) -> internals.Popover:
     """Returns the Share menu, which is filled once the page has drawn its figures."""
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-        st.title(plain(page.question), anchor=False)
+        with st.container(key="titles"):
+            st.title(plain(page.question), anchor=False)
+            if mentioned:
+                st.markdown(plain(mentioned))
+        if page.statements:
+            maths = st.popover("The maths", key=f"maths:{page.name}", on_change="rerun")
+            if maths.open:
+                with maths, st.container(key="statements", width=820):
+                    for name in page.statements:
+                        statements.show(name)
         if page.topic:
             with st.popover("Settings") if present else st.sidebar, errors.shown():
                 idle = page.idle(session.values())
-                page.topic.draw_panel(own, [one for one in page.settings if one not in idle])
+                page.topic.draw_panel([*own, *idle], [one for one in page.settings if one not in idle])
         sharing = st.popover("Share", key="share", on_change="rerun")
         controls.toggle(PRESENT)
     return sharing
@@ -73,11 +82,16 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
         faults.append(str(error))
     if place:
         clicker.bar(place, menu.draw_flat)
-        if clicker.cover(place, page):
+        if covers.covers(place, page):
+            with jobs.on_page(), errors.shown():
+                covers.draw(place)
             st.stop()
-    else:
+    elif not page.bare:
         menu.draw(page)
-    sharing = _heading(page, own, values[PRESENT])
+    mentioned = covers.settings_line(place.step, values) if place and place.step.page is page else ""
+    sharing = (
+        None if page.bare else _heading(page, [*own, *page.projected(values)], values[PRESENT], mentioned)
+    )
     # Always there, so that the page's elements keep their places when a warning comes or goes.
     warnings = st.empty()
     if page.topic is CONTINUOUS and TABLE not in own and values[SCENARIO] == "table" and not values[TABLE]:
@@ -88,6 +102,6 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     with jobs.on_page(), errors.shown():
         yield values
     _freeze_imports()
-    if sharing.open:
+    if sharing and sharing.open:
         with sharing, errors.shown():
             share.draw(page)

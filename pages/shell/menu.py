@@ -28,4 +28,5 @@ def draw_flat() -> None:
     """Every page in one row, for use inside another list."""
     with st.container(horizontal=True):
         for lesson in PAGES.values():
-            layout.page_link(lesson.script, lesson.label)
+            if not lesson.bare:
+                layout.page_link(lesson.script, lesson.label)

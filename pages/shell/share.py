@@ -29,11 +29,9 @@ def caption(page: Lesson) -> str:
     shared = {}
     with suppress(Refusal):  # A view that needs no lock is drawn though the lock cannot exist.
         shared = dict(page.topic.in_use(values)) if page.topic else {}
-    shown = {
-        **shared,
-        **{setting: values[setting] for setting in page.settings if setting not in page.idle(values)},
-        **session.store().derived,
-    }
+    shown = shared | {setting: values[setting] for setting in page.settings}
+    shown = {one: value for one, value in shown.items() if one not in page.idle(values)}
+    shown |= session.store().derived
     parts = (f"{setting.label}: {setting.describe(value)}" for setting, value in shown.items())
     return f"Bellman Lab, {page.label}. " + " · ".join(part.replace(" ", "\u00a0") for part in parts)
 

@@ -4,12 +4,18 @@ if (!window.bellmanLabClicker) {
   window.bellmanLabClicker = true;
   let asked = null;
 
+  // The presenter view has no screens of its own, and passes its presses to the projector's tab.
+  const remote = new BroadcastChannel("bellman-lab-clicker");
+  remote.onmessage = ({ data }) => document.querySelector("[data-lecture-screens]") && move(new Event("press"), data);
+
   const move = (event, by) => {
     const drawn = document.querySelector("[data-lecture-screens]");
+    const presenting = document.querySelector("[data-presenter]");
     const from = asked ?? (drawn && JSON.parse(drawn.dataset.lectureScreens));
-    if (!from) return;
+    if (!from && !presenting) return;
     event.preventDefault();
     event.stopPropagation();
+    if (presenting) return event.repeat || remote.postMessage(by);
     const here = from.here + by;
     if (event.repeat || !from.links[here]) return;
     asked = { here, links: from.links };

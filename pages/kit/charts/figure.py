@@ -113,3 +113,24 @@ def styled(spec: str, *, projector: bool) -> Mapping[str, Any]:
     chart["config"] = CONFIG | chart.get("config", {})
     result: dict[str, Any] = json.loads(json.dumps(chart), object_hook=_enlarged if projector else None)
     return result
+
+
+@remember
+def described(spec: str) -> str:
+    """What a chart plots, from its own titles, for those who cannot see it."""
+    said: list[str] = []
+
+    def note(part: dict[str, Any]) -> dict[str, Any]:
+        if part.keys() & {"mark", "layer"} and (title := part.get("title")):
+            said.insert(0, str(title["text"] if isinstance(title, dict) else title))
+        up, across = (
+            axis.get("title") if isinstance(axis := part.get(side), dict) else None for side in "yx"
+        )
+        if up or across:
+            said.append(
+                f"It plots {up} against {across}" if up and across else f"An axis shows {up or across}"
+            )
+        return part
+
+    json.loads(spec, object_hook=note)
+    return " ".join(f"{sentence.rstrip('.')}." for sentence in dict.fromkeys(said))

@@ -8,7 +8,17 @@ import streamlit as st
 
 from pages.kit import controls, layout, session
 from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import METHOD, NORMS, PENALTY, SCENARIO, SETTINGS, STATE_DIM, TABLE
+from pages.kit.continuous.settings import (
+    METHOD,
+    NORMS,
+    PENALTY,
+    SCENARIO,
+    SETTINGS,
+    START_X,
+    START_Y,
+    STATE_DIM,
+    TABLE,
+)
 from pages.kit.settings import Setting
 from pages.kit.text import listed, number
 from core.continuous.proof.bounds import lambda_min
@@ -43,7 +53,7 @@ def penalty_slider() -> None:
     controls.slider(PENALTY, marks={least: f"λ_min = {number(least)}"})
 
 
-def _main_controls(own: Collection[Setting[Any]]) -> None:
+def _main_controls() -> None:
     values = session.values()
     scenario = controls.choice(SCENARIO)
     waves = scenario == "waves" or (scenario == "table" and not values[TABLE])
@@ -52,9 +62,6 @@ def _main_controls(own: Collection[Setting[Any]]) -> None:
     if waves:
         count = controls.wire("actions", len(values[NORMS]), _set_action_count)
         st.slider("Action count A", NORMS.counts[0], NORMS.counts[-1], len(values[NORMS]), **count)
-    for setting in shared.training_sliders(values):
-        if setting not in own:
-            controls.control(setting)
     if not waves:
         norms = listed(shared.problem(values, least_actions=1).norms)
         st.caption(f"These rewards fix the actions and their Barron norms: {norms}.")
@@ -66,8 +73,11 @@ def _main_controls(own: Collection[Setting[Any]]) -> None:
 
 
 def draw(own: Collection[Setting[Any]], added: Sequence[Setting[Any]]) -> None:
-    """Draw the problem's settings, except those that the page draws itself."""
-    _main_controls(own)
-    harbours = session.values()[SCENARIO] == "harbours"
-    others = [one for one in SETTINGS if one not in own and not (harbours and one is STATE_DIM)]
+    """The width, the step sizes and the leaf width are always in a page's top row, and never here."""
+    _main_controls()
+    values = session.values()
+    fixed = [STATE_DIM] * (values[SCENARIO] == "harbours") + [START_X, START_Y] * (
+        not shared.on_a_sea(values)
+    )
+    others = [one for one in SETTINGS if one not in (*own, *fixed)]
     controls.panel([*added, *others], special={PENALTY: penalty_slider})

@@ -32,7 +32,7 @@ NORMS = Numbers(
 )
 WIDTH = Number(
     "width",
-    "Width m",
+    "Network width",
     _TRAINING.width,
     (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128),
     help="Neurons in each block of the trained network.",
@@ -113,13 +113,14 @@ LEAF_WIDTH = Number(
     doublings(4, 4096),
     help="Neurons drawn for each reward in the proof's network. It needs far more than training does.",
 )
-START_X = Number("start_x", "Boat starts at s₁", 0.2, tuple(step / 20 for step in range(21)))
-START_Y = Number("start_y", "Boat starts at s₂", 0.2, START_X.stops)
+START_X = Number("start_x", "Boat starts at s₁", 0.2, tuple(step / 20 for step in range(21)), place="more")
+START_Y = Number("start_y", "Boat starts at s₂", 0.2, START_X.stops, place="more")
 
 TRAINING_SETTINGS: tuple[Setting[Any], ...] = (
     *(SCENARIO, NORMS, WIDTH, DT, GAMMA, STATE_DIM, SAMPLES, PENALTY, METHOD, LEARNING_RATE, SEED, TABLE),
 )
 """All that a training run depends on."""
+ONLY_TRAINING: tuple[Setting[Any], ...] = (WIDTH, SAMPLES, PENALTY, METHOD, LEARNING_RATE)
 SETTINGS = (*TRAINING_SETTINGS, LEAF_WIDTH, START_X, START_Y)
 
 
@@ -153,6 +154,11 @@ def train_settings(values: Values) -> TrainSettings:
 def training_sliders(values: Values) -> tuple[Number[Any], ...]:
     """The width and the step size; with Adam, the other step size too."""
     return (WIDTH, DT, LEARNING_RATE) if values[METHOD] in ADAM_METHODS else (WIDTH, DT)
+
+
+def on_a_sea(values: Values) -> bool:
+    """Whether the states form a square, on which the pages draw a boat."""
+    return values[SCENARIO] == "harbours" or values[STATE_DIM] == 2
 
 
 def boat_start(values: Values) -> tuple[float, float]:

@@ -9,8 +9,9 @@ import numpy as np
 from pages.kit.charts.encodings import COLOURS
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHES, Line, Scale, Series, series_figure
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import log_stops
-from pages.kit.text import number, plain
+from pages.kit.text import plain
 from core.episodic.arrays import Floats
 from core.episodic.learners import LEARNERS
 from core.episodic.studies import Study, band
@@ -24,6 +25,8 @@ SERIES = {
 }
 SMALLEST_SHOWN = 0.1
 """A regret of zero is drawn here on a log axis."""
+SETTLED = 0.95
+"""A learner has all but stopped paying if this share of its regret came before its last fifth of episodes."""
 WAITING = "Not every learner has finished a run yet."
 BANDS = "Lines are means; bands run from the 10th to the 90th percentile of the runs."
 
@@ -32,22 +35,24 @@ def runs(count: int) -> str:
     return f"measured, mean of {count} runs" if count > 1 else "measured, 1 run"
 
 
-def over_time(study: Study[Any], series: Mapping[str, Series], columns: int) -> tuple[Figure, str]:
-    """The curves in the first world, and their totals. They are not ranked: a constant could undo that."""
+def over_time(study: Study[Any], series: Mapping[str, Series], columns: int) -> Scene:
+    """The curves in the first world. The learners are not ranked: a constant could undo that."""
     curves = {name: study.curves(name) for name in study.learners}
     lines: dict[Series, Line] = {series[name]: ([],) * 4 for name in curves}
-    paid = []
+    totals, settled = {}, 0
     for name, finished in curves.items():
         if len(finished):
             low, mean, high = band(finished)
-            lines[series[name]] = study.edges, mean, low, high
-            paid.append(f"{plain(series[name].name)} **{number(mean[-1])}**")
+            lines[series[name]], totals[name] = (study.edges, mean, low, high), reading(mean[-1])
+            settled += bool(np.interp(0.8 * study.edges[-1], study.edges, mean) >= SETTLED * mean[-1])
     x, y = Scale("episodes", "episodes played"), Scale("regret", "regret: return lost so far")
-    totals = (
-        f"Regret after {study.edges[-1]:,} episodes, at these constants "
-        f"({runs(min(map(len, curves.values())))}): {', '.join(paid)}."
-    )
-    return series_figure(lines, x, y, columns=columns), totals if len(paid) == len(curves) else WAITING
+    verdict = "Some stop paying, and some go on."
+    if settled in (0, len(curves)):
+        verdict = "The cost is mostly paid early." if settled else "The cost is still mounting."
+    paid = ", ".join(f"{plain(series[name].name)} **{total}**" for name, total in totals.items())
+    takeaway = f"**{verdict}** Regret at these constants ({runs(min(map(len, curves.values())))}): {paid}."
+    figures = {"regret over time": series_figure(lines, x, y, columns=columns)}
+    return Scene(figures, takeaway if len(totals) == len(curves) else WAITING, study.progress, numbers=totals)
 
 
 def regret_axis(values: Floats) -> Scale:

@@ -5,8 +5,9 @@ from typing import Any
 from pages.jobs.queue import Task
 from pages.kit.episodic.topic import EPISODIC
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
-from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW
+from pages.lessons.bellman_rank.settings import KIND, MOVES_PLAYED, RANK_VIEW, idle, projected
 
 
 def prepare(values: Values) -> list[Task[Any]]:
@@ -15,12 +16,24 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.bellman_rank import view
+
+    return view.scene(values)
+
+
 LESSON = Lesson(
     "bellman_rank",
     "Bellman rank",
     "When does a huge MDP act like a small one?",
     topic=EPISODIC,
-    settings=(RANK_VIEW, KIND),
+    settings=(RANK_VIEW, KIND, MOVES_PLAYED),
     prepare=prepare,
+    finished=finished,
+    numbers=("rank", "pit", "odds", "earned"),
+    statements=("episodic", "bellman_rank"),
+    idle=idle,
+    projected=projected,
+    opening={RANK_VIEW: "lock"},
     gist="Errors live in a few dimensions.",
 )

@@ -13,7 +13,8 @@ from pages.kit.charts.series import top_legend
 from core.episodic.arrays import Floats
 from core.episodic.error_factors import RANK_TOLERANCE
 
-MOVES = ("stay or jump", "best route", "any other action")
+MOVES = ("stay or jump", "best route", "fall")
+OUTCOMES = ("stay", "jump", "fall")
 ZERO_LEVEL = RANK_TOLERANCE / 100
 """Where singular values that are only rounding are drawn."""
 
@@ -94,8 +95,8 @@ def spectrum_chart() -> alt.TopLevelMixin:
 
 @template
 def lock_chart(rank: int, horizon: int) -> alt.TopLevelMixin:
-    """Tables: moves (step, lane, next_step, next_lane, move), states (step, lane, random_play_chance)
-    and payouts (step, lane, text). Lane number `rank` is the pit."""
+    """Tables: moves (step, lane, next_step, next_lane, move), states (step, lane, random_play_chance),
+    payouts (step, lane, text) and you (step, lane, left). Lane number `rank` is the pit."""
     steps = alt.Axis(values=list(range(horizon)), format="d", grid=False)
     x = alt.X(
         "step:Q", title="step h", scale=alt.Scale(domain=[0, horizon - 1], nice=False, padding=18), axis=steps
@@ -128,5 +129,44 @@ def lock_chart(rank: int, horizon: int) -> alt.TopLevelMixin:
             tooltip=[alt.Tooltip("random_play_chance:Q", title="random play is here", format=".2%")],
         ),
         source("payouts").mark_text(align="left", dx=22, baseline="middle").encode(x=x, y=y, text="text:N"),
-        title="A dot's area: how often random play is there",
+        source("you").mark_line(color=GREEN, strokeWidth=4).encode(x=x, y=y),
+        source("you")
+        .transform_filter("datum.left == 0")
+        .mark_point(color=GREEN, size=1300, strokeWidth=4, opacity=1, tooltip=False)
+        .encode(x=x, y=y),
+        title="Ring: you. Dots: where random play goes.",
+    )
+
+
+@template
+def observation_chart(title: str, subtitle: str) -> alt.TopLevelMixin:
+    """Table: cells (column, row, observation, seen)."""
+    return alt.layer(
+        source("cells")
+        .mark_rect(stroke=alt.ExprRef("background"), strokeWidth=2)
+        .encode(
+            x=alt.X("column:O", axis=None),
+            y=alt.Y("row:O", axis=None),
+            color=alt.when("datum.seen").then(alt.value(GREEN)).otherwise(alt.value(f"{GREY}55")),
+            tooltip=["observation:Q"],
+        ),
+        title=alt.Title(title, subtitle=subtitle),
+    )
+
+
+@template
+def codebook_chart(title: str) -> alt.TopLevelMixin:
+    """Table: cells (codebook, action, says, possible). A codebook that has been ruled out is faint."""
+    cells = source("cells").encode(
+        x=alt.X("action:O", title="action", axis=alt.Axis(labelAngle=0)),
+        y=alt.Y("codebook:O", title="codebook"),
+        opacity=alt.when("datum.possible").then(alt.value(1)).otherwise(alt.value(0.15)),
+    )
+    hues = alt.Scale(domain=list(OUTCOMES), range=[f"{BLUE}40", f"{BLUE}90", f"{GREY}20"])
+    return alt.layer(
+        cells.mark_rect(stroke=alt.ExprRef("background")).encode(
+            color=alt.Color("says:N", scale=hues, legend=None)
+        ),
+        cells.mark_text(limit=alt.ExprRef("bandwidth('x')")).encode(text="says:N"),
+        title=title,
     )

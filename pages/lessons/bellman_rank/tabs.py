@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.kit import layout
+from pages.kit import layout, statements
 from core.episodic import Lock
 from core.episodic.worlds.lock import CODEBOOKS
 
@@ -10,15 +10,8 @@ from core.episodic.worlds.lock import CODEBOOKS
 def draw(lock: Lock) -> None:
     with layout.details("The definition", "The lock and its hypotheses", "V-type and Q-type") as tab:
         if tab == "The definition":
-            st.latex(
-                r"ε_h(π,f)=\mathbb E\big[f_h(x_h,a_h)-r_h-\max_a f_{h+1}(x_{h+1},a)\big]"
-                r"=\langle w_h(π),\,v_h(f)\rangle"
-            )
+            statements.show("bellman_rank")
             st.markdown(
-                "Policy π plays until step $h$ and sees $x_h$; action $a_h$ then pays $r_h$. The **Bellman "
-                "rank** is the fewest dimensions in which $w$ and $v$ exist at every step. It matters "
-                "because an error measured under a few policies then foretells the error under all the "
-                "others.\n\n"
                 "In the matrix, the policies that keep out of the pit come first, by lane, in taller rows. "
                 "The faint rows mostly fall, for want of the true codebook. Columns run from the boldest "
                 "hypotheses to the most modest, and the depth of a colour is the cube root of the entry's "

@@ -1,4 +1,4 @@
-"""The Bellman rank page: the lock, and its error matrix as a product."""
+"""The Bellman rank page: its tasks, and the lock's error matrix as a product."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,14 +13,14 @@ from pages.kit.charts.encodings import GREEN
 from pages.kit.charts.figure import Figure
 from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
+from pages.kit.scene import Scene, whole
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
-from pages.kit.text import percent
-from pages.lessons.bellman_rank.charts import MOVES, lock_chart, picture, product_chart, spectrum_chart
-from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW
+from pages.lessons.bellman_rank import by_hand
+from pages.lessons.bellman_rank.charts import picture, product_chart, spectrum_chart
+from pages.lessons.bellman_rank.settings import KIND, RANK_VIEW, moves
 from core.episodic.arrays import Floats
 from core.episodic.error_factors import bellman_error_factors, factors_cost
-from core.episodic.worlds.lock import Lock, best_route, random_reach
+from core.episodic.worlds.lock import Lock
 
 
 def _product(w: Floats, v: Floats, steering: int) -> Figure:
@@ -73,7 +73,9 @@ def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
         "error matrix": replace(product, numbers=partial(_matrix_table, factors.matrix)),
         "singular values": spectrum,
     }
-    return Scene(figures, _matrix_takeaway(lock, step, kind, rank), widths=(7, 3))
+    return Scene(
+        figures, _matrix_takeaway(lock, step, kind, rank), widths=(7, 3), numbers={"rank": whole(rank)}
+    )
 
 
 def _matrix_table(matrix: Floats) -> pd.DataFrame:
@@ -90,51 +92,17 @@ def _matrix_takeaway(lock: Lock, step: int, kind: str, rank: int) -> str:
     elif lock.leak:
         why = "The leak does not raise it here."
     else:
-        why = "All that matters of a policy is which lane it reaches, so S plays no part."
+        why = "**When all that matters of a policy is the lane that it reaches.**"
     return (
-        f"With {lock.observations:,} observations and {lock.rank} lanes, the {kind}-type errors at step "
-        f"{step} have **rank {rank}** (measured on the exact matrix). {why}"
+        f"{why} With {lock.observations:,} observations and {lock.rank} lanes, the {kind}-type errors at "
+        f"step {step} have **rank {rank}** (measured)."
     )
-
-
-def _lock_figure(lock: Lock) -> Figure:
-    reach, route, pit, last = random_reach(lock), best_route(lock), lock.rank, lock.horizon - 1
-    states = [(int(step), int(lane), reach[step, lane]) for step, lane in np.argwhere(reach)]
-    moves = [(step, route[step], step + 1, route[step + 1], MOVES[1]) for step in range(last)]
-    for step, lane, _ in states:
-        if step < last:
-            moves.append((step, lane, step + 1, pit, MOVES[2]))
-        if step < last and lane != pit:
-            moves += [(step, lane, step + 1, to, MOVES[0]) for to in (lane, (lane + lock.jumps[step]) % pit)]
-    paid = lock.payouts[lock.hypotheses.table_of[lock.optimal_index]]
-    # With many lanes there is room to label only the prize and one that is far from it.
-    labelled = range(pit) if pit <= 8 else (lock.prize_lane, (lock.prize_lane + pit // 2) % (pit - 1))
-    payouts = [(last, lane, f"pays {paid[lane]:g}" + " ★" * (lane == lock.prize_lane)) for lane in labelled]
-    return lock_chart(lock.rank, lock.horizon).fill(
-        moves=pd.DataFrame(moves, columns=["step", "lane", "next_step", "next_lane", "move"]),
-        states=pd.DataFrame(states, columns=["step", "lane", "random_play_chance"]),
-        payouts=pd.DataFrame([*payouts, (last, pit, "pays 0")], columns=["step", "lane", "text"]),
-    )
-
-
-def _lock_takeaway(lock: Lock) -> str:
-    reach = random_reach(lock)[-1]
-    return (
-        f"Random play ends in the pit in **{percent(reach[-1])}** of episodes, and reaches the prize lane "
-        f"once in **{1 / reach[lock.prize_lane]:,.0f}** (computed exactly). Nobody hands this learner "
-        "uniform samples: it sees only the places that it steers to."
-    )
-
-
-@queued(factors_cost)
-def _lock_scene(lock: Lock) -> Scene:
-    return Scene({"the lock": _lock_figure(lock)}, _lock_takeaway(lock))
 
 
 def _task(values: Values) -> Task[Scene]:
     lock = shared.lock(values)
     if values[RANK_VIEW] == "lock":
-        return _lock_scene.task(lock)
+        return by_hand.scene.task(lock, tuple(moves(values)), values[shared.RUN_SEED])
     return _matrix_scene.task(lock, shared.step(values), values[KIND])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from pages.jobs.queue import Task
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.bounds.settings import BOUND_VIEW, DT_POWER, SAMPLES_POWER, WIDTH_POWER
 
@@ -15,6 +16,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.bounds import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "bounds",
     "Bounds",
@@ -22,5 +29,8 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(BOUND_VIEW, WIDTH_POWER, DT_POWER, SAMPLES_POWER),
     prepare=prepare,
+    finished=finished,
+    numbers=("bound", "zero_loss", "orders", "loss", "certificate"),
+    statements=("objective", "theorem", "theorem_constants", "theorem_proof"),
     gist="Three terms cap its loss. *Theorem 3.2*",
 )

@@ -21,37 +21,21 @@ from core.continuous.proof.steps import ProofStep, decomposition
 
 def theorem(values: Values) -> str:
     problem, (sizes, bound) = shared.problem(values), explored(values)
-    formulas = (
-        r"\frac{256\,A^5B^2}{(1-γ)^2\,m}",
-        r"\frac{576\,γ^2C_T^2\,Δt^2A^7B^2}{(1-γ)^2}",
-        r"\frac{(576B^2+2)\,A^7(λ+1)\,C}{(1-γ)^2\sqrt n}",
-    )
-
-    terms = "\n".join(
-        f"| {name} | $\\displaystyle {formula}$ | {number(term)} |"
-        for (name, term), formula in zip(bound.terms.items(), formulas, strict=True)
-    )
+    terms = ", ".join(f"the {name} is **{number(term)}**" for name, term in bound.terms.items())
     return rf"""
-With probability 1 − δ, the network that minimises the penalised loss on n samples has a Bellman loss of at
-most the sum of three terms.
-
-| term | formula | here |
-|---|---|---|
-{terms}
+At these settings {terms}.
 
 Here A = {problem.actions} actions, B = {number(problem.total_norm)} is the rewards' joint Barron norm,
 γ = {number(problem.gamma)}, the top speed is $C_T$ = {number(problem.speed)}, δ = 0.05,
 m = {number(sizes.width)},
-Δt = {number(sizes.dt)} and n = {number(sizes.samples, 5)}. $P = 24A^{{3.5}}B/(1-γ)$ =
-{number(bounds.path_norm_bound(problem))} bounds the construction's path norm,
-$C = K+9\ln 4(P+1)+9\ln(A/δ)$, and $K = 72A^3\sqrt{{2\ln 2d}}$ for
-d = {problem.state_dim + 1} inputs.
+Δt = {number(sizes.dt)} and n = {number(sizes.samples, 5)}. The path norm's bound is
+P = {number(bounds.path_norm_bound(problem))}, and there are d = {problem.state_dim + 1} inputs.
 
 - **What it does give** is a shape: 1/m, Δt² and 1/√n, with only a logarithm of the dimension.
 - **Its penalty** must be at least λ = {number(bound.lambda_min)}, far more than training can bear. The
   trained network here used λ = {number(shared.train_settings(values).penalty)}.
-- **Its m** is the width of a leaf, and its network is far wider. A trained network of width m belongs to that
-  class, padded with zeros, but it is not the exact minimiser that the theorem speaks of.
+- **Its m** is the width of a leaf, and its network is far wider. A trained network as wide as a leaf belongs
+  to that class, padded with zeros, but it is not the exact minimiser that the theorem speaks of.
 """
 
 

@@ -12,7 +12,8 @@ WIDTH_POWER = Number(
     0,
     tuple(range(25)),
     show=lambda power: f"× {number(10.0**power)}",
-    help="Multiplies the width m in the bound alone. The measured networks stay as they are.",
+    help="Multiplies m, which starts at the network's width, in the bound alone. The measured networks stay "
+    "as they are.",
 )
 DT_POWER = Number(
     "dt_power",

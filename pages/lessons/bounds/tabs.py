@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.kit import figures, layout
+from pages.kit import figures, layout, statements
 from pages.kit.continuous.settings import LEAF_WIDTH
 from pages.kit.settings import Values
 from pages.lessons.bounds import details, view
@@ -13,7 +13,9 @@ TABS = ("The theorem", "Each step", "The four parts", "Choosing Δt", "Tighter b
 def draw(values: Values, trained: view.Trained | None) -> None:
     with layout.details(*TABS) as tab:
         if tab == "The theorem":
-            st.container(key="theorem").markdown(details.theorem(values))
+            statements.show("theorem")
+            statements.show("theorem_constants")
+            st.markdown(details.theorem(values))
         elif tab == "Each step":
             st.table(details.step_table(view.proof_steps(values, trained)))
             st.markdown(details.step_notes(values))

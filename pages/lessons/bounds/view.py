@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from pages.jobs.door import queued
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.settings import LEAF_WIDTH, SAMPLES, SEED, WIDTH
 from pages.kit.continuous.training import training_task
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.bounds.charts import MEASURED, PROVED, ladder_chart, ruler_chart
@@ -117,11 +118,11 @@ def ruler_figure(values: Values, trained: Trained | None) -> Figure:
     ]
     unexplored = bounds.a_priori_bound(problem, width=values[WIDTH], samples=values[SAMPLES])
     notes = {
-        "width term": f" at m = {number(sizes.width, 4)}",
+        "width term": f" at width {number(sizes.width, 4)}",
         "Δt term": f" at Δt = {number(sizes.dt)}",
         "sample term": f" at n = {number(sizes.samples, 5 if sizes.samples < 1e5 else 2)}",
         "constructed": f" at m = {values[LEAF_WIDTH]:,}",
-        "trained": f" at m = {values[WIDTH]}",
+        "trained": f" at width {values[WIDTH]}",
     }
     return _ruler(rows, zero_loss(problem), notes, unexplored.total)
 
@@ -133,15 +134,22 @@ def ruler_takeaway(values: Values) -> str:
         return "Every reward is zero, so the zero network is exact, and any bound is vacuous."
     if bound.total < zero:
         return (
-            f"At these sizes the bound, **{size(bound.total)}**, is under the zero network's loss of "
-            f"{size(zero)}, so it promises something. The {bound.dominant} dominates. Nobody can train at "
-            "such sizes."
+            f"**At these sizes it promises something.** The bound, **{size(bound.total)}**, is under the "
+            f"zero network's loss of {size(zero)}. Nobody can train at such sizes."
         )
-    needed = bounds.sizes_to_reach(problem, zero)
     return (
-        f"The bound is **vacuous by {number(bounds.orders_above(bound.total, zero), 2)} orders of "
-        f"magnitude**, and the {bound.dominant} dominates. To get under the zero network's loss it needs "
-        f"about m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} together."
+        "**Nothing, at these sizes.** The bound is proved, but it is **vacuous by "
+        f"{number(bounds.orders_above(bound.total, zero), 2)} orders of magnitude**: answering 0 does that "
+        f"much better. The {bound.dominant} dominates."
+    )
+
+
+def cure_note(values: Values) -> str:
+    problem = shared.problem(values)
+    needed = bounds.sizes_to_reach(problem, zero_loss(problem))
+    return (
+        f"That takes about m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} "
+        f"together."
     )
 
 
@@ -168,8 +176,9 @@ def ladder_takeaway(steps: tuple[ProofStep, ...]) -> str:
     (first, start), (most, worst) = lost[0], max(lost)
     held = "Every measurement is under its bound." if min(lost)[0] >= 0 else "One draw exceeds its bound."
     return (
-        f"{held} {start} is **{number(first, 2)}** orders of magnitude above what was measured, and "
-        f"{worst} is **{number(most, 2)}**: each step pays for a worst case that these rewards do not meet."
+        f"**Each step pays for a worst case that these rewards do not meet.** {held} {start} is "
+        f"**{number(first, 2)}** orders of magnitude above what was measured, and {worst} is "
+        f"**{number(most, 2)}**."
     )
 
 
@@ -211,16 +220,39 @@ def tighter_takeaway(values: Values, trained: Trained | None) -> str:
     built = f"A direct argument bounds the construction's expected loss by {direct}."
     if trained is None:
         return f"{built} The certificate needs a trained network."
-    found = trained.certificate
-    ratio = (
-        f", {number(found.bound / found.mean, 2)} times what was measured"
-        if found.mean > NEGLIGIBLE_LOSS
-        else ""
-    )
     return (
-        f"{built} Fresh samples certify, with probability 95%, that the trained network's loss is at most "
-        f"{verdict(found.bound, problem)}{ratio}."
+        f"**Simpler arguments promise more.** {built} Fresh samples certify, with probability 95%, that the "
+        f"trained network's loss is at most {verdict(trained.certificate.bound, problem)}."
     )
+
+
+def scene(values: Values, trained: Trained | None) -> Scene:
+    zero, bound = zero_loss(shared.problem(values)), explored(values)[1].total
+    numbers = {"bound": reading(bound, 2), "zero_loss": reading(zero, 2)}
+    if zero >= NEGLIGIBLE_LOSS:
+        numbers["orders"] = reading(bounds.orders_above(bound, zero), 2)
+    if trained:
+        numbers |= {
+            "loss": reading(trained.certificate.mean, 2),
+            "certificate": reading(trained.certificate.bound, 2),
+        }
+    if values[BOUND_VIEW] == "ruler":
+        name, figure, takeaway = "the bound's ruler", ruler_figure(values, trained), ruler_takeaway(values)
+    elif values[BOUND_VIEW] == "ladder":
+        steps = proof_steps(values, trained)
+        name, figure, takeaway = "the proof's ladder", ladder_figure(steps), ladder_takeaway(steps)
+    else:
+        name, figure, takeaway = (
+            "tighter bounds",
+            tighter_figure(values, trained),
+            tighter_takeaway(values, trained),
+        )
+    return Scene({name: figure}, takeaway, numbers=numbers)
+
+
+def finished(values: Values) -> Scene:
+    run = result(training_task(values))
+    return scene(values, None if run.status == "diverged" else Trained(run, result(certificate_task(run))))
 
 
 def prepare(values: Values) -> list[Task[Any]]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pages.jobs.queue import Task
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.control.settings import SETTINGS, SYSTEM, idle
 
@@ -14,6 +15,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return log_view.prepare(values) if values[SYSTEM] == "log" else view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.control import log_view, view
+
+    return log_view.finished(values) if values[SYSTEM] == "log" else view.finished(values)
+
+
 LESSON = Lesson(
     "control",
     "Control",
@@ -21,5 +28,8 @@ LESSON = Lesson(
     settings=SETTINGS,
     prepare=prepare,
     idle=idle,
+    finished=finished,
+    numbers=("return", "solved", "random_return", "grid_return", "loss"),
+    statements=("bellman_loss", "fitted"),
     gist="A pendulum, a car, or your log.",
 )

@@ -7,19 +7,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pages.jobs.door import queued
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit import store
 from pages.kit.charts.encodings import COLOURS
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHES, Scale, Series, series_figure
+from pages.kit.continuous.progress import run_until
 from pages.kit.cures import affordable
 from pages.kit.exports import csv_bytes
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import Values
 from pages.kit.text import number, percent, plain
 from pages.lessons.control import planes, settings
 from pages.lessons.control.charts import Side, policy_chart
-from pages.lessons.control.settings import GAMMA, LOG, MAX_COORDINATES, METHOD, WIDTH
+from pages.lessons.control.settings import ACROSS, GAMMA, LOG, MAX_COORDINATES, METHOD, STEP, UP, WIDTH
 from core import Refusal
 from core.cache import remember
 from core.continuous.problems.log_table import log_frame
@@ -159,3 +161,13 @@ def caption(data: Transitions, axes: tuple[int, int]) -> str:
 
 def prepare(values: Values) -> list[Task[Any]]:
     return [read.task(values[LOG]), task(values)] if values[LOG] else []
+
+
+def finished(values: Values) -> Scene:
+    if not values[LOG]:
+        raise Refusal("This link names no log. Upload one on the Control page, and copy its link.")
+    data, run = read(values[LOG]), run_until(result(task(values)), values[STEP])
+    last = len(data.state_names) - 1
+    axes = min(values[ACROSS] - ACROSS.stops[0], last), min(values[UP] - UP.stops[0], last)
+    numbers = {"loss": reading(run.history[-1].held_out_loss, 2)}
+    return Scene({"the policy": policy_figure(run, axes)}, takeaway(run, len(data)), numbers=numbers)

@@ -67,6 +67,17 @@ def _pick_start(selection: Mapping[str, Any]) -> tuple[float, float]:
     return view.start(session.values())
 
 
+def start_sliders() -> None:
+    """For the keyboard, which cannot click the plane."""
+    with st.expander("Set the start with sliders", type="compact"):
+        for column, setting in zip(st.columns(2), (START_X, START_Y), strict=True):
+            with column:
+                shares = [tenths / 10 for tenths in range(11)]
+                controls.slider(
+                    setting, stops=[settings.USUAL_START, *shares], marks={settings.USUAL_START: "usual"}
+                )
+
+
 def draw_system(progress: jobs.Progress[Run[None]]) -> None:
     values, run = session.values(), shown(progress)
     motion, value = view.figures(

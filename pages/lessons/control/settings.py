@@ -23,7 +23,7 @@ METHOD = Choice(
     "next state's value while it fits, which is the idea in DQN's target network.",
 )
 WIDTH = Number(
-    "control_width", "Width m", 32, (4, 8, 16, 24, 32, 48, 64, 96, 128), help="Neurons in each block."
+    "control_width", "Network width", 32, (4, 8, 16, 24, 32, 48, 64, 96, 128), help="Neurons in each block."
 )
 SAMPLES = Number(
     "control_samples",

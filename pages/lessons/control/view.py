@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pages.jobs.door import queued
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous.progress import run_until
 from pages.kit.cures import affordable
+from pages.kit.scene import Scene, whole
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.control import planes, settings
@@ -115,6 +116,26 @@ def takeaway(values: Values, run: Run[None], *, last: bool) -> str:
         f"**{_whole(found.mean)}** (measured). Random play gets {_whole(others.random.mean)}, and value "
         f"iteration on a grid {_whole(others.grid.mean)}."
     )
+
+
+def finished(values: Values) -> Scene:
+    name, hold, whole_run = values[SYSTEM], settings.hold(values), result(task(values))
+    run = run_until(whole_run, values[STEP])
+    found, others = score(name, hold, run.q), baselines(name, hold)
+    numbers = {
+        "return": whole(found.mean),
+        "solved": whole(found.solved),
+        "random_return": whole(others.random.mean),
+        "grid_return": whole(others.grid.mean),
+    }
+    shown = dict(
+        zip(
+            ("the episode and the policy", "the value"),
+            figures(name, hold, run.q, start(values)),
+            strict=True,
+        )
+    )
+    return Scene(shown, takeaway(values, run, last=run is whole_run), widths=(2.1, 1), numbers=numbers)
 
 
 def _whole(value: float) -> str:

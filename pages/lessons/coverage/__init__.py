@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from pages.jobs.door import result
 from pages.jobs.queue import Task
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.coverage.settings import SETTINGS, VIEW, idle
 
@@ -16,6 +18,16 @@ def prepare(values: Values) -> list[Task[Any]]:
     return [waves.task(values) if values[VIEW] == "waves" else dimension.task(values)]
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.coverage import car, dimension, waves
+
+    if values[VIEW] == "car":
+        return car.finished(values)
+    if values[VIEW] == "waves":
+        return waves.scene(values, result(waves.task(values)))
+    return dimension.scene(values, result(dimension.task(values)))
+
+
 LESSON = Lesson(
     "coverage",
     "Coverage",
@@ -23,5 +35,19 @@ LESSON = Lesson(
     settings=SETTINGS,
     prepare=prepare,
     idle=idle,
+    finished=finished,
+    numbers=(
+        "loss_on_data",
+        "loss_everywhere",
+        "return",
+        "goals",
+        "solved",
+        "error_inside",
+        "error_outside",
+        "uniform_error",
+        "flow_error",
+        "constant_error",
+    ),
+    statements=("coverage",),
     gist="A small loss, and wrong values.",
 )

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pages.jobs.door import queued
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
+from pages.kit.scene import Reading, Scene, whole
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.coverage.charts import DATA, DRIVEN, NEEDED, plane_chart
@@ -87,3 +88,14 @@ def takeaway(trial: CarTrial) -> str:
     return (
         f"**{said}** {seen}, and the car does so in {found.score.solved} of {EPISODES} episodes (measured)."
     )
+
+
+def finished(values: Values) -> Scene:
+    trial = result(task(values))
+    found = trial.outcome
+    assert found is not None
+    shown = zip(("loss_on_data", "loss_everywhere", "return"), readings(found).values(), strict=True)
+    amounts = found.loss_on_data, found.loss_everywhere, found.score.mean
+    numbers = {name: Reading(amount, text) for (name, text), amount in zip(shown, amounts, strict=True)}
+    numbers |= {"goals": whole(trial.data.terminated.sum()), "solved": whole(found.score.solved)}
+    return Scene({"the data and the paths": figure(values[HOLD], trial)}, takeaway(trial), numbers=numbers)

@@ -6,8 +6,8 @@ from pages.jobs.queue import Task
 from pages.kit.charts.encodings import BLUE, GREEN, GREY, PINK, RED
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, DASHES, DOTTED, Line, Scale, Series, series_figure
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import listed, number
 from pages.lessons.coverage.settings import DIMENSION, SEED
 from core.continuous.beyond.dimension import (
@@ -76,7 +76,11 @@ def scene(values: Values, sweep: DimensionSweep) -> Scene:
         "loss against dimension": _figure(sweep, "loss", here, ("uniform", "flow")),
         "error against dimension": _figure(sweep, "error", here, ("neighbours", "f*", "constant")),
     }
-    return Scene(figures, takeaway(sweep, here), sweep.progress)
+    at = sweep.at(here)
+    numbers = {
+        f"{line}_error": reading(at[line].error, 2) for line in ("uniform", "flow", "constant") if line in at
+    }
+    return Scene(figures, takeaway(sweep, here), sweep.progress, numbers=numbers)
 
 
 def caption(values: Values) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.kit import controls, figures, jobs, layout, session
+from pages.kit import controls, figures, jobs, layout, session, statements
 from pages.kit.settings import Values
 from pages.kit.text import number
 from pages.lessons.coverage import car, waves
@@ -40,16 +40,10 @@ def draw_car(progress: jobs.Progress[CarTrial]) -> None:
 
 def theory() -> None:
     problem = waves.PROBLEM
+    statements.show("coverage")
     st.markdown(
-        "**Why.** A small loss bounds the error in value only through the data's *coverage*. In root mean "
-        "square,"
-    )
-    st.latex(r"\|f-Q^*\|\;\le\;\sum_{k\ge0}γ^k\sqrt{C_k}\;\|f-Tf\|")
-    st.markdown(
-        r"Here $\|f-Tf\|$ is the Bellman error on the data, and $C_k$ is the most by which the density that "
-        r"any policy reaches after $k$ steps can exceed the data's (proved). Where a policy can go and the "
-        r"data never do, $C_k$ is infinite. Even uniform data may not do: on the waves, holding one action "
-        r"multiplies the density by $e^{\text{dimension}·Δt}$ a step, so with "
+        r"Even uniform data may not do: on the waves, holding one action multiplies the density by "
+        r"$e^{\text{dimension}·Δt}$ a step, so with "
         f"γ = {number(problem.gamma)} and Δt = {number(problem.dt)} the sum diverges from "
         f"**{first_divergent_dimension(problem)} dimensions** on."
     )

@@ -4,8 +4,8 @@ import pandas as pd
 
 from pages.jobs.queue import Task
 from pages.kit.continuous.curves import curves_figure, line_states
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import number
 from pages.lessons.coverage.charts import error_chart
 from pages.lessons.coverage.settings import SEED, interval
@@ -73,4 +73,6 @@ def scene(values: Values, run: Run) -> Scene:
         if run.status == "running"
         else takeaway(run, found)
     )
-    return Scene(figures, said, run.progress, (3, 2))
+    errors = {"error_inside": found.inside, "error_outside": found.outside}
+    numbers = {name: reading(error, 2) for name, error in errors.items() if error is not None}
+    return Scene(figures, said, run.progress, (3, 2), numbers)

@@ -3,8 +3,10 @@
 from typing import Any
 
 from pages.jobs.queue import Task
+from pages.kit.continuous.settings import LEAF_WIDTH, ONLY_TRAINING, SEED
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.effective_solution.settings import ANCHOR_DT, HOLD, derived
 
@@ -15,6 +17,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.effective_solution import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "effective_solution",
     "Δt → 0",
@@ -23,5 +31,9 @@ LESSON = Lesson(
     settings=(HOLD, ANCHOR_DT),
     prepare=prepare,
     derived=derived,
+    finished=finished,
+    numbers=("agreement", "gap", "bound", "gamma"),
+    statements=("mdp", "optimal_q", "effective_solution", "gap"),
+    idle=lambda values: (*ONLY_TRAINING, SEED, LEAF_WIDTH),
     gist=r"Q\* becomes a max of rewards. *Lemma 4.4*",
 )

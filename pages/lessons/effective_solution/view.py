@@ -14,6 +14,7 @@ from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
 from pages.kit.continuous.settings import DT, GAMMA, NORMS
 from pages.kit.cures import affordable
+from pages.kit.scene import Numbers, Reading, Scene, reading, share
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.effective_solution.charts import HOLDS, KINDS, flow_chart, gap_chart
@@ -93,22 +94,30 @@ def step_stops(values: Values) -> dict[float, str]:
     return {dt: number(dt, 2) for dt in (first, *between, last)}
 
 
-def scaled(found: Gap, size: float) -> str:
-    return number((1 - found.gamma) * size if size > NEGLIGIBLE_GAP else 0.0, 2)
+def _scaled(found: Gap, size: float) -> Reading:
+    return reading((1 - found.gamma) * size if size > NEGLIGIBLE_GAP else 0.0, 2)
 
 
-def takeaway(problem: Problem, found: Gap, hold: str) -> str:
-    scale = 1 - problem.gamma
+def takeaway(found: Gap, hold: str) -> str:
+    worth = (
+        "almost nothing" if found.agreement >= 0.95 else "a little" if found.agreement >= 0.85 else "a lot"
+    )
     why = {
-        "gamma": "With γ held, that bound shrinks with Δt.",
-        "horizon": "With the horizon held, no shorter Δt lowers that bound.",
+        "gamma": "With γ held, their values meet as Δt shrinks (proved).",
+        "horizon": "With the horizon held, a shorter Δt need not bring them closer.",
     }[hold]
-    # Rewards within ±1 already keep the scaled gap under 2γ.
-    vacuous = ", which is vacuous" if scale * found.bound >= 2 * problem.gamma else ""
     return (
-        rf"f\* picks Q\*'s action on **{percent(found.agreement)}** of states. Scaled by 1 − γ, they differ "
-        f"by up to **{scaled(found, found.measured)}** (measured; proved at most "
-        f"{scaled(found, found.bound)}{vacuous}). {why}"
+        rf"**At this step size, planning changes {worth}.** The short-sighted f\* picks Q\*'s action on "
+        f"**{percent(found.agreement)}** of states (measured). {why}"
+    )
+
+
+def bound_note(found: Numbers) -> str:
+    # Rewards within ±1 already keep the scaled gap under 2γ.
+    vacuous = ", which is vacuous" * (found["bound"].value >= 2 * found["gamma"].value)
+    return (
+        rf"Here f\* and Q\*, scaled by 1 − γ, differ by up to **{found['gap']}** (measured; proved at most "
+        f"{found['bound']}{vacuous})."
     )
 
 
@@ -124,7 +133,7 @@ def gap_task(values: Values) -> Task[GapCurves]:
 def gap_note(curves: GapCurves) -> str:
     def course(gaps: tuple[Gap, ...]) -> str:
         ends = [max(gaps, key=lambda gap: gap.dt), min(gaps, key=lambda gap: gap.dt)]
-        first, last = (f"**{scaled(gap, gap.measured)}** at Δt = {number(gap.dt, 2)}" for gap in ends)
+        first, last = (f"**{_scaled(gap, gap.measured)}** at Δt = {number(gap.dt, 2)}" for gap in ends)
         return f"from {first} to {last}"
 
     return (
@@ -203,3 +212,14 @@ def first_screen(problem: Problem, start: tuple[float, float]) -> tuple[dict[str
 
 def prepare(values: Values) -> list[Task[Any]]:
     return [first_screen.task(shown_problem(values), shared.boat_start(values)), gap_task(values)]
+
+
+def finished(values: Values) -> Scene:
+    figures, gap = first_screen(shown_problem(values), shared.boat_start(values))
+    numbers = {
+        "agreement": share(gap.agreement),
+        "gap": _scaled(gap, gap.measured),
+        "bound": _scaled(gap, gap.bound),
+        "gamma": reading(gap.gamma),
+    }
+    return Scene(figures, takeaway(gap, values[HOLD]), numbers=numbers)

@@ -3,15 +3,21 @@
 from typing import Any
 
 from pages.jobs.queue import Task
-from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 
 
 def prepare(values: Values) -> list[Task[Any]]:
-    from pages.lessons.home import view
+    from pages.lessons.home import boats
 
-    return view.prepare(values)
+    return [boats.fleet.task(0)]
 
 
-LESSON = Lesson("home", "Home", "Bellman Lab", topic=CONTINUOUS, prepare=prepare)
+def finished(values: Values) -> Scene:
+    from pages.lessons.home import boats
+
+    return Scene({"the boats": boats.fleet(0)}, "")
+
+
+LESSON = Lesson("home", "Home", "Bellman Lab", prepare=prepare, finished=finished)

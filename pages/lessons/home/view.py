@@ -1,13 +1,8 @@
-"""The home page: the rewards as set, and the Q* that follows from them."""
-
-from typing import Any
+"""The rewards that a link to Home sets, and the Q* that follows from them."""
 
 from pages.jobs.door import queued
-from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
-from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
-from pages.kit.settings import Values
 from core.continuous.problems.problem import Problem
 from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q_cost
 
@@ -34,7 +29,3 @@ def pictures(problem: Problem) -> dict[str, Figure]:
             policies={"best": truth},
         ),
     }
-
-
-def prepare(values: Values) -> list[Task[Any]]:
-    return [pictures.task(shared.problem(values, least_actions=1))]

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.kit import controls, errors, session
 from pages.kit.text import plain
 from pages.teaching import plans
-from pages.teaching.plans import Plan
+from pages.teaching.plan import Plan
 from pages.teaching.settings import LECTURE
 from core import Refusal
 

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.jobs.queue import QUEUE, Task
 from pages.kit import controls, errors, jobs
 from pages.kit.text import plain
-from pages.teaching.plans import Plan, Step
+from pages.teaching.plan import Plan, Step
 from core import Refusal
 from core.cache import LECTURES
 
@@ -22,6 +22,10 @@ class _Rehearsal:
     problems: list[str] = field(default_factory=list)
 
 
+def _tasks(step: Step) -> list[Task[Any]]:
+    return [task for page, values in step.views for task in page.prepare(values)]
+
+
 def _is_kept(task: Task[Any]) -> bool:
     job = QUEUE.kept(task)
     return job is not None and (task.then is None or _is_kept(task.then(job.result)))
@@ -32,13 +36,13 @@ def is_computed(plan: Plan) -> bool:
     if not LECTURES.get(("rehearsed", plan.name)):
         return False
     try:
-        return all(_is_kept(task) for step in plan.steps for task in step.page.prepare(step.values))
+        return all(_is_kept(task) for step in plan.steps for task in _tasks(step))
     except Refusal:
         return False
 
 
 def _first_unfinished(step: Step) -> jobs.Progress[Any] | None:
-    tasks = step.page.prepare(step.values)
+    tasks = _tasks(step)
     while tasks:
         task = tasks.pop(0)
         if (job := QUEUE.finished(task)) is not None:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from pages.jobs.queue import Task
+from pages.kit.continuous.settings import DT, ONLY_TRAINING, on_a_sea
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
 
@@ -15,6 +17,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.max_tree import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "max_tree",
     "Max tree",
@@ -22,5 +30,9 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(TREE_STATE, TREE_MATCH),
     prepare=prepare,
+    finished=finished,
+    numbers=("relus", "levels", "agreement"),
+    statements=("max_tree", "tree_bounds", "construction"),
+    idle=lambda values: (*ONLY_TRAINING, *[DT] * (not on_a_sea(values))),
     gist="ReLUs take that max. *Prop. 3.6*",
 )

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from pages.kit import figures, layout
+from pages.kit import figures, layout, statements
 from pages.kit.continuous import sea
 from pages.kit.continuous import settings as shared
 from pages.kit.settings import Values
-from pages.kit.text import number
 from pages.lessons.max_tree import view
 
 LEVELS, NETWORK, FORMS = "Level by level", "The finished network", "Literal and compact"
@@ -18,20 +17,14 @@ def draw(values: Values) -> None:
         if tab == LEVELS:
             st.table(view.level_table(leaves))
             st.markdown(view.level_note(leaves))
-            st.latex(
-                r"\text{width}\le 6^k m,\qquad \text{path norm}\le \left(\tfrac72\right)^k\sum_a 12B_a,\qquad"
-                r"\text{error}\le 5^k\sum_a\frac{16B_a^2}{m}"
-            )
+            statements.show("tree_bounds")
         elif tab == NETWORK:
             figure, distance = view.network_figure(leaves)
             if problem.state_dim == 2:
                 sea.draw_maps(view.maps(leaves, shared.boat_start(values)))
             else:
                 figures.draw(figure)
-            st.latex(
-                r"f(s,a)=\text{leaf}_a(s)+κ\,\text{tree}(s),\qquad κ=\frac{γ}{1-γ}="
-                rf"\text{{{number(problem.kappa)}}}"
-            )
+            statements.show("construction")
             st.markdown(
                 f"This is the network of Corollary 3.7. It is **{distance}** from f\\* (measured, relative "
                 "root mean square). Nothing was trained: the proof only needs some good network to exist. "

@@ -13,6 +13,7 @@ from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
 from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.scene import Scene, share, whole
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
 from pages.lessons.max_tree.charts import tree_chart
@@ -140,14 +141,20 @@ def level_note(draw: Draw) -> str:
     )
 
 
-def takeaway(draw: Draw) -> str:
-    found, (problem, width, _) = measured_tree(draw), draw
-    depth = len(found.levels) - 1
-    return (
-        f"**{2 * (problem.actions - 1)} ReLUs** in {depth} level{'s' * (depth > 1)} take the exact max of "
-        f"{problem.actions} leaves (measured error {number(found.max_error, 1)}). With {width:,} neurons a "
-        f"leaf, the winner is also the best true reward on **{percent(found.agreement)}** of states."
+def finished(values: Values) -> Scene:
+    draw = draw_of(values)
+    found, actions = measured_tree(draw), draw[0].actions
+    numbers = {
+        "relus": whole(2 * (actions - 1)),
+        "levels": whole(len(found.levels) - 1),
+        "agreement": share(found.agreement),
+    }
+    takeaway = (
+        f"**Like a knockout tournament, with two ReLUs a match.** Here **{numbers['relus']} ReLUs** take the "
+        f"exact max of the leaves. The leaves are only copies, so the winner is the best true reward on "
+        f"**{numbers['agreement']}** of states (measured)."
     )
+    return Scene({"max tree": tree_figure(draw, *choice(values))}, takeaway, numbers=numbers)
 
 
 def level_table(draw: Draw) -> pd.DataFrame:

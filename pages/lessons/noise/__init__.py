@@ -4,6 +4,7 @@ from typing import Any
 
 from pages.jobs.queue import Task
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.noise.settings import SETTINGS, TWO_STATE_GAMMA
 
@@ -14,6 +15,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return [view.task(values)]
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.noise import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "noise",
     "Noise",
@@ -21,5 +28,8 @@ LESSON = Lesson(
     settings=SETTINGS,
     prepare=prepare,
     idle=lambda values: (TWO_STATE_GAMMA,),
+    finished=finished,
+    numbers=("residual_error", "fitted_error"),
+    statements=("bellman_loss", "double_sampling", "fitted"),
     gist="Noise bends the paper's loss.",
 )

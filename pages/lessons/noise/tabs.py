@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.jobs.queue import Task
-from pages.kit import controls, figures, jobs, layout
+from pages.kit import controls, figures, jobs, layout, statements
 from pages.kit.charts.series import Line, Scale, Series, over_seeds, series_figure
 from pages.kit.text import number, percent
 from pages.lessons.noise.charts import METHODS, PARTS, TRUTH, parts_chart
@@ -44,14 +44,7 @@ def parts_finding(problem: Problem, parts: dict[str, tuple[float, float]]) -> st
 
 
 def _parts(problem: Problem, found: Duel) -> None:
-    st.latex(
-        r"\underbrace{\tfrac12\,\mathbb E\big(f-r-γ\max f(s')\big)^2}_{\text{the paper's loss}}"
-        r"=\underbrace{\tfrac12\,\mathbb E(f-Tf)^2}_{\text{Bellman error}}"
-        r"+\underbrace{\tfrac12γ^2\,\mathbb E\operatorname{Var}\max f(s')}_{\text{variance}}"
-    )
-    st.caption(
-        r"$Tf=r+γ\,\mathbb E\max f(s')$ averages over the noise in the next state $s'$, and $Q^*=TQ^*$."
-    )
+    statements.show("double_sampling")
     parts = parts_of(problem, found)
     st.markdown(parts_finding(problem, parts))
     rows = [(name, *part) for name, losses in parts.items() for part in zip(PARTS, losses, strict=True)]

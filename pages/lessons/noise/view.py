@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from pages.jobs.door import result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous.curves import line_states
 from pages.kit.cures import affordable
+from pages.kit.scene import Scene, share
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import percent
 from pages.lessons.noise.charts import METHODS, TRUTH, fan_chart, values_chart
 from pages.lessons.noise.settings import SAMPLES, SEED, SIGMA
@@ -81,4 +82,10 @@ def scene(values: Values, found: Duel) -> Scene:
         "sampled paths": fan(noisy, values[SEED]),
         "values under noise": _values_figure(noisy, tuple(found.networks.items())),
     }
-    return Scene(figures, takeaway(noisy, found), found.progress, (1, 2))
+    names = zip(("residual_error", "fitted_error"), METHODS, strict=True) if found.progress == 1 else ()
+    numbers = {name: share(measure_fit(noisy, found.networks[method]).error) for name, method in names}
+    return Scene(figures, takeaway(noisy, found), found.progress, (1, 2), numbers)
+
+
+def finished(values: Values) -> Scene:
+    return scene(values, result(task(values)))

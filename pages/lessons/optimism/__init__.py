@@ -5,14 +5,21 @@ from typing import Any
 from pages.jobs.queue import Task
 from pages.kit.episodic.topic import EPISODIC
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
-from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
+from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW, idle
 
 
 def prepare(values: Values) -> list[Task[Any]]:
     from pages.lessons.optimism import view
 
     return view.prepare(values)
+
+
+def finished(values: Values) -> Scene:
+    from pages.lessons.optimism import view
+
+    return view.finished(values)
 
 
 LESSON = Lesson(
@@ -22,5 +29,18 @@ LESSON = Lesson(
     topic=EPISODIC,
     settings=(OPTIMISM_VIEW, EPISODE, BETA_SCALE, CURE),
     prepare=prepare,
+    finished=finished,
+    numbers=("members", "promise", "regret", "earned", "errors", "below", "potential", "potential_bound"),
+    statements=(
+        "episodic",
+        "confidence_set",
+        "decomposition",
+        "local_optimism",
+        "completeness",
+        "linear_case",
+        "potential",
+        "regret_bound",
+    ),
+    idle=idle,
     gist="Play the best guess that fits the data.",
 )

@@ -137,6 +137,19 @@ def two_step_chart(names: tuple[str, ...]) -> alt.TopLevelMixin:
     )
 
 
+@template
+def linear_world_chart() -> alt.TopLevelMixin:
+    """Tables: links (x, y, x2, y2) and nodes (x, y, text)."""
+    x = alt.X("x:Q", scale=alt.Scale(domain=[0, 1]), axis=None)
+    y = alt.Y("y:Q", scale=alt.Scale(domain=[1, 0]), axis=None)
+    state = alt.ExprRef("test(/^(start|poor|rich)/, datum.text) ? 'bold' : 'normal'")
+    return alt.layer(
+        source("links").mark_rule().encode(x=x, y=y, x2="x2:Q", y2="y2:Q"),
+        source("nodes").mark_text(baseline="middle", fontWeight=state).encode(x=x, y=y, text="text:N"),
+        title="The MDP: an action is its features φ",
+    )
+
+
 EPISODE_AXIS = Scale("episode", "episode t", log=True)
 
 REGRET_AXES = Scale("episodes", "episodes played"), Scale("regret", "total regret")

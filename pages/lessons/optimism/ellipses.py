@@ -9,13 +9,15 @@ from pages.kit.charts.encodings import BLUE, GREY, ORANGE, PINK
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, series_figure
 from pages.kit.episodic.settings import EPISODES
+from pages.kit.scene import Numbers, Scene, reading
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import number
-from pages.lessons.optimism.charts import EPISODE_AXIS, POINTS, REGRET_AXES, ellipse_chart
+from pages.lessons.optimism.charts import EPISODE_AXIS, POINTS, REGRET_AXES, ellipse_chart, linear_world_chart
 from pages.lessons.optimism.settings import EPISODE
+from core.cache import remember
+from core.episodic.arrays import Floats
 from core.episodic.simulation import schedule
-from core.episodic.worlds.linear import THETA, LinearRun, ellipse
+from core.episodic.worlds.linear import SECOND, START, THETA, LinearRun, ellipse
 
 
 def _ellipse_figure(run: LinearRun, t: int, step: int) -> Figure:
@@ -27,6 +29,31 @@ def _ellipse_figure(run: LinearRun, t: int, step: int) -> Figure:
         points=pd.DataFrame({"point": POINTS, "weight_1": points[:, 0], "weight_2": points[:, 1]}),
     )
     return replace(figure, square=True)
+
+
+@remember
+def _world_figure() -> Figure:
+    """The start's two actions, the two states that follow, and what their actions pay."""
+
+    def action(phi: Floats) -> str:
+        return f"φ = ({phi[0]:g}, {phi[1]:g})"
+
+    nodes, links = [(0.5, 0.03, "start")], []
+    for x, phi in zip((0.24, 0.76), START, strict=True):
+        nodes += [(x, 0.2, action(phi)), (x, 0.275, f"pays {0.1 * phi[0]:g}")]
+        links.append((0.5, 0.07, x, 0.15))
+        for to, chance in (0.24, phi[0]), (0.76, 1 - phi[0]):
+            if chance:
+                links.append((x, 0.32, to, 0.55))
+                nodes.append((0.45 * x + 0.55 * to + (0.09 if to > 0.5 else -0.09), 0.43, f"{chance:.0%}"))
+    for x, name, features in zip((0.24, 0.76), ("poor", "rich"), SECOND, strict=True):
+        nodes.append((x, 0.6, name))
+        for y, phi in zip((0.71, 0.89), features, strict=True):
+            nodes += [(x, y, action(phi)), (x, y + 0.075, f"pays {phi @ THETA[1]:g}")]
+    return linear_world_chart().fill(
+        links=pd.DataFrame(links, columns=["x", "y", "x2", "y2"]),
+        nodes=pd.DataFrame(nodes, columns=["x", "y", "text"]),
+    )
 
 
 def scene(run: LinearRun, values: Values) -> Scene:
@@ -42,14 +69,29 @@ def scene(run: LinearRun, values: Values) -> Scene:
         Scale("potential", None),
         here=[episode],
     )
+    numbers = {
+        "regret": reading(run.regrets[:episode].sum()),
+        "potential": reading(potentials[t].max()),
+        "potential_bound": reading(run.bound[t]),
+    }
     return Scene(
-        {f"ellipse at step {step}": _ellipse_figure(run, t, step) for step in range(2)}
-        | {"potential": potential},
-        rf"With Q = ⟨θ, features⟩ the set is two nested ellipses. At episode {episode:,}, θ\* is "
-        f"**{'inside' if run.covered[t] else 'outside'}**, regret is {number(run.regrets[:episode].sum())}, "
-        f"and the potential (the summed novelty of the features) is **{number(potentials[t].max())}** "
-        f"(measured; proved at most {number(run.bound[t])}).",
+        {"linear MDP": _world_figure()}
+        | {f"ellipse at step {step}": _ellipse_figure(run, t, step) for step in range(2)},
+        rf"**With linear features, what fits the data is an ellipse, and the optimist plays its rim.** At "
+        rf"episode {episode:,} the truth θ\* is **{'inside' if run.covered[t] else 'outside'}**, and regret "
+        rf"is "
+        f"{numbers['regret']} (measured).",
         len(run.regrets) / values[EPISODES],
+        (5, 4, 4),
+        numbers,
+        {"potential": potential},
+    )
+
+
+def potential_note(numbers: Numbers) -> str:
+    return (
+        f"The *potential* sums how new each episode's features were. So far it is **{numbers['potential']}** "
+        f"(measured; proved at most {numbers['potential_bound']})."
     )
 
 

@@ -6,12 +6,12 @@ import pandas as pd
 from pages.kit.charts.encodings import BLUE, RED
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import DASHED, Series, series_figure
+from pages.kit.scene import Scene, reading
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import number
 from pages.lessons.optimism.charts import REGRET_AXES, two_step_chart
 from pages.lessons.optimism.settings import CURE
-from core.episodic.worlds.incomplete import CURES, VALUES, CureRun, expected_losses
+from core.episodic.worlds.incomplete import CURES, VALUES, CureRun
 
 
 def _two_step_figure(names: tuple[str, ...]) -> Figure:
@@ -41,12 +41,9 @@ def _two_step_figure(names: tuple[str, ...]) -> Figure:
 
 
 def _cure_takeaway(run: CureRun) -> str:
-    losses = {name: number(loss, 2) for name, loss in expected_losses().items()}
     why = {
-        "none": f"The optimist misses its own targets (squared error {losses['optimist']}), but the only "
-        rf"other hypothesis, Q\*, misses them by more ({losses['Q*']}).",
-        "complete": f"The added backup fits the optimist's targets (squared error {losses['backup']}, "
-        f"against {losses['optimist']}), so the optimist's misfit shows.",
+        "none": r"It misses its own targets, but the only other hypothesis, Q\*, misses them by more.",
+        "complete": "The added backup fits the optimist's targets, so the optimist's misfit shows.",
         "average": "The optimist's errors keep one sign, so their sum outgrows the noise, with no better "
         "fit needed.",
     }[run.cure]
@@ -55,7 +52,7 @@ def _cure_takeaway(run: CureRun) -> str:
         if run.dropped_after is None
         else f"is **out after {run.dropped_after:,}** episodes"
     )
-    return f"{why} It {fate}, and regret is **{number(run.cumulative_regret[-1])}** (measured)."
+    return f"The optimist {fate}, and regret is **{number(run.cumulative_regret[-1])}** (measured). {why}"
 
 
 def scene(runs: tuple[CureRun, ...], values: Values) -> Scene:
@@ -68,4 +65,9 @@ def scene(runs: tuple[CureRun, ...], values: Values) -> Scene:
         "two-step MDP": _two_step_figure(names),
         "regret": series_figure(lines, *REGRET_AXES, columns=2),
     }
-    return Scene(figures, _cure_takeaway(chosen), len(runs) / len(CURES))
+    return Scene(
+        figures,
+        _cure_takeaway(chosen),
+        len(runs) / len(CURES),
+        numbers={"regret": reading(chosen.cumulative_regret[-1])},
+    )

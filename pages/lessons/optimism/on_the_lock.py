@@ -8,8 +8,8 @@ from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from pages.kit.charts.series import DASHED, DOTTED, Scale, Series, series_figure
 from pages.kit.episodic import settings as shared
 from pages.kit.episodic.settings import EPISODES
+from pages.kit.scene import Reading, Scene, reading, share, whole
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.kit.text import number, percent
 from pages.lessons.optimism.charts import (
     EPISODE_AXIS,
@@ -111,7 +111,7 @@ def confidence_set(run: Trace, values: Values) -> Scene:
         columns=3,
     )
     size, exits = members[now].sum(), np.flatnonzero(~members[: now + 1, star])
-    choice = f"The boldest is played, and promises {_short(run.promises[played])}."
+    choice = f"The boldest promises {_short(run.promises[played])}."
     if not size:
         choice = "The set is empty, so the least bad fit is played."
     if not members[now, star]:
@@ -130,16 +130,20 @@ def confidence_set(run: Trace, values: Values) -> Scene:
             "confidence set": set_chart(_promise_labels(run)).fill(hypotheses=_grid(run, now)),
             "excess loss": losses,
         },
-        f"At episode {episode:,}, **{size} of {len(run.promises)}** hypotheses fit the data to within β² = "
-        f"{number(run.beta_squared)}, and regret so far is {number(run.regret_by(episode))} (measured). "
-        f"{choice} {truth}",
+        f"**Play the boldest guess that still fits the data.** At episode {episode:,}, "
+        f"**{size} of {len(run.promises)}** fit (measured). {choice} {truth}",
         progress,
         (3, 2),
+        {
+            "members": whole(size),
+            "promise": reading(run.promises[played]),
+            "regret": reading(run.regret_by(episode)),
+        },
     )
 
 
 def decomposition(run: Trace, values: Values) -> Scene:
-    episode, now, progress = _moment(run, values)
+    _, now, progress = _moment(run, values)
     promise, errors, best = run.promises[run.played[now]], run.errors[run.played[now]], run.lock.best_return
     earned, levels = best - run.regrets[now], promise - np.append(0, errors.cumsum())
     bars = [
@@ -151,29 +155,27 @@ def decomposition(run: Trace, values: Values) -> Scene:
         bars=pd.DataFrame(bars, columns=["name", "start", "end", "part", "text"]),
         best=pd.DataFrame({"value": [best], "text": [f"J* = {_short(best)}"]}),
     )
-    if promise >= best - TIE:
-        moral = (
-            rf"It promised at least the best return J\*, so its regret, **{_short(run.regrets[now])}**, is "
-            "at most that sum."
-        )
-    else:
-        moral = (
-            r"It promised less than the best return J\*, so the sum does not bound its regret, "
-            f"**{_short(run.regrets[now])}**."
-        )
+    numbers = {
+        name: Reading(float(value), _short(value))
+        for name, value in {"promise": promise, "earned": earned, "errors": errors.sum()}.items()
+    }
+    moral = r"It promised at least the best return, so that sum bounds its regret."
+    if promise < best - TIE:
+        moral = r"It promised less than the best return, so the sum does not bound its regret."
     return Scene(
         {"regret decomposition": figure},
-        f"The hypothesis f played at episode {episode:,} promises {_short(promise)} and earns "
-        f"{_short(earned)}. Its Bellman errors sum to the difference, **{_short(errors.sum())}** (exact). "
+        f"**A broken promise shows up as Bellman errors.** This hypothesis promises {numbers['promise']} and "
+        f"earns {numbers['earned']}, and its errors sum to the difference, **{numbers['errors']}** (exact). "
         f"{moral}",
         progress,
+        numbers=numbers,
     )
 
 
 def local_or_global(run: Trace, values: Values) -> Scene:
     episode, now, progress = _moment(run, values)
     played = int(run.played[now])
-    excess, share = optimism_by_lane(run.lock, played), pessimistic_share(run.lock, played)
+    excess, below = optimism_by_lane(run.lock, played), pessimistic_share(run.lock, played)
     cells = [
         (step, lane, value, SIDES[1 - int(np.sign(value))], "+" * bool(value > 0) + _short(value, 2))
         for (step, lane), value in np.ndenumerate(excess)
@@ -183,15 +185,16 @@ def local_or_global(run: Trace, values: Values) -> Scene:
     if excess[0, 0] < 0:
         at_start = r"below Q\* at the start: **not globally optimistic**"
     elsewhere = r"It is nowhere below Q\*, so it is **locally optimistic** too."
-    if share:
+    if below:
         elsewhere = (
-            rf"It is below Q\* for **{percent(share)}** of steps, observations and actions: **not locally "
+            rf"It is below Q\* for **{percent(below)}** of steps, observations and actions: **not locally "
             "optimistic**."
         )
     return Scene(
         {"local and global optimism": sides_chart(run.lock.rank <= 8).fill(cells=table)},
         f"The f played at episode {episode:,} is {at_start}. {elsewhere}",
         progress,
+        numbers={"below": share(below)},
     )
 
 
@@ -230,9 +233,9 @@ def two_norms(run: Trace, values: Values) -> Scene:
     }
     return Scene(
         figures,
-        f"At episode {episode:,} the error, **{_short(abs(found.errors[t]))}**, is at most ‖w‖·‖v‖ = "
-        f"{number(round(found.novelty[t], 9), 2)} × {number(round(found.misfit[t], 9), 2)}. Policies can't "
-        f"stay new for long: in {found.dimension} dimensions (the Q-type rank) the potential is "
+        f"**A large error needs a new policy, and policies can't stay new for long.** In {found.dimension} "
+        f"dimensions (the Q-type rank), their summed novelty by episode {episode:,} is "
         f"**{number(found.potential[t])}** (measured; proved at most {number(found.bound[t])}).",
         progress,
+        numbers={"potential": reading(found.potential[t]), "potential_bound": reading(found.bound[t])},
     )

@@ -1,7 +1,9 @@
 """The settings of the Optimism page."""
 
-from pages.kit.episodic.settings import EPISODES, HORIZON, lock
-from pages.kit.settings import Choice, Number, Values
+from typing import Any
+
+from pages.kit.episodic.settings import EPISODES, HORIZON, RUN_SEED, SEEDS, SETTINGS, STEP, lock
+from pages.kit.settings import Choice, Number, Setting, Values
 from core.episodic.learners.global_optimism import theory_beta_squared
 
 OPTIMISM_VIEW = Choice(
@@ -37,3 +39,13 @@ CURE = Choice(
 
 def beta_squared(values: Values) -> float:
     return values[BETA_SCALE] * theory_beta_squared(values[HORIZON], lock(values).class_size)
+
+
+def idle(values: Values) -> list[Setting[Any]]:
+    shown = values[OPTIMISM_VIEW]
+    unused: list[Setting[Any]] = (
+        [SEEDS] + [STEP] * (shown != "norms") + [EPISODE if shown == "incomplete" else CURE]
+    )
+    if shown in ("linear", "incomplete"):
+        unused += [BETA_SCALE, *(one for one in SETTINGS if one not in (EPISODES, RUN_SEED))]
+    return unused

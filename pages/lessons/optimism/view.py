@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pages.jobs.door import result
 from pages.jobs.queue import Task
 from pages.kit.cures import affordable
 from pages.kit.episodic import settings as shared
 from pages.kit.episodic.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
 from pages.lessons.optimism import ellipses, incomplete_class, on_the_lock
 from pages.lessons.optimism.settings import OPTIMISM_VIEW, beta_squared
 from core.episodic.simulation import schedule
@@ -69,3 +70,7 @@ def prepare(values: Values) -> list[Task[Any]]:
     if values[OPTIMISM_VIEW] == "norms":
         return [task(values), on_the_lock.q_type_factors.task(shared.lock(values), shared.step(values))]
     return [task(values)]
+
+
+def finished(values: Values) -> Scene:
+    return SCENES[values[OPTIMISM_VIEW]](result(task(values)), values)

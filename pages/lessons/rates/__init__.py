@@ -5,14 +5,21 @@ from typing import Any
 from pages.jobs.queue import Task
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
-from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED
+from pages.lessons.rates.settings import SWEEP, SWEEP_SEEDS, SWEEP_TRAINED, idle
 
 
 def prepare(values: Values) -> list[Task[Any]]:
     from pages.lessons.rates import view
 
     return view.prepare(values)
+
+
+def finished(values: Values) -> Scene:
+    from pages.lessons.rates import scene
+
+    return scene.finished(values)
 
 
 LESSON = Lesson(
@@ -22,5 +29,9 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(SWEEP, SWEEP_TRAINED, SWEEP_SEEDS),
     prepare=prepare,
+    finished=finished,
+    numbers=("slope", "trained_slope"),
+    statements=("theorem", "leaves"),
+    idle=idle,
     gist="How fast each term falls. *Remark 3.5*",
 )

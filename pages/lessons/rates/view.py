@@ -29,7 +29,7 @@ from core.continuous.proof.sweeps import (
 )
 
 TITLES = {
-    "width": "width m",
+    "width": "width",
     "dt": "step size Δt",
     "samples": "samples n",
     "norms": "largest Barron norm",

@@ -33,6 +33,8 @@ THEORY = {
     "learning_rate": "η is the optimiser's step, and Δt is the problem's. The theorem assumes an exact "
     "minimiser, so it says nothing of η.",
 }
+CLOSE = 0.15
+"""A slope this near to the theory's bears it out."""
 LEVELLED = 0.3
 """A last slope smaller than this has levelled off."""
 
@@ -50,9 +52,12 @@ def _trend(line: Line, axis: str) -> str:
     if line.theory is None:
         return f"Trained networks have a slope of **{slope_text(line.fit)}**, outside the theory."
     reach = f" up to {number(line.fit.last)}" if line.fit.last < line.x[-1] else ""
+    off = line.fit.slope - line.theory
+    verdict = "Yes." if abs(off) < CLOSE else "Not exactly: the theory gives only a ceiling."
     return (
-        f"{subject} has a measured slope of **{slope_text(line.fit)}** in the {TITLES[axis]}{reach}, where "
-        f"its {'direct bound' if line.name == EFFECTIVE else 'bound'} has **{number(line.theory)}**."
+        f"**{verdict}** {subject} has a measured slope of **{slope_text(line.fit)}** in the "
+        f"{TITLES[axis]}{reach}, where its {'direct bound' if line.name == EFFECTIVE else 'bound'} has "
+        f"**{number(line.theory)}**."
     )
 
 
@@ -102,7 +107,7 @@ def observed(sweep: Sweep) -> str:
             return f"Here the Bellman loss is about level throughout, going {_course(built)}."
         if abs(slopes[-1]) < LEVELLED:
             return f"Here the Bellman loss levels off, near {number(built.mean[-1], 2)}."
-        return f"Here the Bellman loss has not levelled off by m = {number(built.x[-1], 4)}."
+        return f"Here the Bellman loss has not levelled off by a width of {number(built.x[-1], 4)}."
     if (limit := lines.get(SOLUTION)) and np.array_equal(limit.x, built.x):
         ratios = built.mean / limit.mean
         apart = np.flatnonzero(np.abs(np.log2(ratios)) > 1)

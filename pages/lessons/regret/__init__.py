@@ -5,6 +5,7 @@ from typing import Any
 from pages.jobs.queue import Task
 from pages.kit.episodic.topic import EPISODIC
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.regret.settings import LEARNERS, LOCK_CONSTANTS, REGRET_VIEW, REPLAN, idle
 
@@ -15,6 +16,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.regret import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "regret",
     "Regret",
@@ -23,5 +30,8 @@ LESSON = Lesson(
     settings=(REGRET_VIEW, LEARNERS, REPLAN, *LOCK_CONSTANTS.values()),
     idle=idle,
     prepare=prepare,
+    finished=finished,
+    numbers=(*LEARNERS.options, "lanes_growth", "observations_growth", "power", "worst_gap"),
+    statements=("episodic", "regret_bound"),
     gist="Pay for the rank, not for the states.",
 )

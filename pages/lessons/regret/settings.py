@@ -3,6 +3,7 @@
 from typing import Any
 
 from pages.kit.episodic.constants import AUTOMATIC, constant_settings, replan_setting
+from pages.kit.episodic.settings import GAP, STEP
 from pages.kit.settings import Choice, Choices, Setting, Values
 from core.episodic.learners import LEARNERS as ALL_LEARNERS
 
@@ -36,5 +37,5 @@ LOCK_CONSTANTS = constant_settings(
 
 def idle(values: Values) -> list[Setting[Any]]:
     if values[REGRET_VIEW] == "gaps":
-        return [LEARNERS, REPLAN, *LOCK_CONSTANTS.values()]
-    return [setting for name, setting in LOCK_CONSTANTS.items() if name not in values[LEARNERS]]
+        return [STEP, GAP, LEARNERS, REPLAN, *LOCK_CONSTANTS.values()]
+    return [STEP, *(setting for name, setting in LOCK_CONSTANTS.items() if name not in values[LEARNERS])]

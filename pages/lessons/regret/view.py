@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pages.jobs.budget import Budget
+from pages.jobs.door import result
 from pages.jobs.queue import Task
 from pages.kit.charts.encodings import BLUE, GREY, RED
 from pages.kit.charts.figure import Figure
@@ -17,9 +18,9 @@ from pages.kit.episodic import settings as shared
 from pages.kit.episodic.constants import REPLANS, entrant
 from pages.kit.episodic.races import SERIES, SMALLEST_SHOWN, WAITING
 from pages.kit.episodic.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED, SEEDS
+from pages.kit.scene import Reading, Scene, reading
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
-from pages.kit.text import number, plain
+from pages.kit.text import plain
 from pages.lessons.regret.settings import FAIR_REPLAN, LEARNERS, LOCK_CONSTANTS, REGRET_VIEW, REPLAN
 from core.episodic import studies
 from core.episodic.studies import Entrant, Study
@@ -83,8 +84,7 @@ def finals(study: Study[Lock]) -> pd.DataFrame:
 
 
 def over_time(study: Study[Lock], values: Values) -> Scene:
-    figure, totals = races.over_time(study, SERIES, columns=5)
-    return Scene({"regret over time": figure}, totals, study.progress)
+    return races.over_time(study, SERIES, columns=5)
 
 
 def _sweep(study: Study[Lock], locks: tuple[Lock, ...], x: Scale, listed: tuple[str, ...]) -> Figure:
@@ -102,26 +102,30 @@ def against_sizes(study: Study[Lock], values: Values) -> Scene:
         "regret against lanes": _sweep(study, ranks, lanes, study.learners[:half]),
         "regret against observations": _sweep(study, sizes, seen, study.learners[half:]),
     }
-    name, takeaway = study.learners[0], WAITING
+    name = study.learners[0]
     compared = [study.curves(name, one)[:, -1] for one in (ranks[0], ranks[-1], sizes[0], sizes[-1])]
-    if count := min(map(len, compared)):
-        narrow, wide, few, many = (number(runs.mean()) for runs in compared)
-        by_size = (
-            f"**{few} → {many}** as the observations go from {sizes[0].observations:,} to "
-            f"{sizes[-1].observations:,} ({races.runs(count)})."
+    if not (count := min(map(len, compared))):
+        return Scene(figures, WAITING, study.progress)
+    narrow, wide, few, many = (max(runs.mean(), SMALLEST_SHOWN) for runs in compared)
+    numbers = {"lanes_growth": reading(wide / narrow, 2), "observations_growth": reading(many / few, 2)}
+    who = plain(SERIES[name].name)
+    by_size = (
+        f"**{numbers['observations_growth']} times** from {sizes[0].observations:,} to "
+        f"{sizes[-1].observations:,} observations ({races.runs(count)})."
+    )
+    if len(ranks) > 1:
+        dearer = "lanes" if wide / narrow > many / few else "observations"
+        takeaway = (
+            f"**{who} pays more for {dearer}.** Its regret grows **{numbers['lanes_growth']} times** as the "
+            f"lanes go from {ranks[0].rank} to {ranks[-1].rank}, and {by_size}"
         )
-        takeaway = f"{plain(SERIES[name].name)} pays "
-        if len(ranks) > 1:
-            takeaway += (
-                f"**{narrow} → {wide}** as the lanes go from {ranks[0].rank} to {ranks[-1].rank}, and "
-                f"{by_size}"
-            )
-        else:
-            short = "horizon" if lock.horizon < shortest_horizon(studies.RANKS[1]) else "observations"
-            takeaway += (
-                f"{by_size} Only d = {ranks[0].rank} fits this lock: raise its {short} to compare lanes."
-            )
-    return Scene(figures, takeaway, study.progress)
+    else:
+        short = "horizon" if lock.horizon < shortest_horizon(studies.RANKS[1]) else "observations"
+        takeaway = (
+            f"The regret of {who} grows {by_size} Only d = {ranks[0].rank} fits this lock: raise its {short} "
+            f"to compare lanes."
+        )
+    return Scene(figures, takeaway, study.progress, numbers=numbers)
 
 
 def worst_case(study: Study[Lock], values: Values) -> Scene:
@@ -158,16 +162,16 @@ def worst_case(study: Study[Lock], values: Values) -> Scene:
             points=True,
         ),
     }
-    takeaway = WAITING
-    if count := min(map(len, runs)):
-        powers = np.nan_to_num([studies.growth_exponent(study.edges, curve) for curve in (worst, widest)])
-        slopes = [f"{power:.2f}" for power in np.abs(powers)]
-        takeaway = (
-            f"A gap of **{number(gaps[mean.argmax()], 2)}** has cost most by now. The worst of {len(runs)} "
-            f"gaps grows as T to the power **{slopes[0]}** (√T is 0.5), and gap {study.worlds[0].gap:g} "
-            f"alone as **{slopes[1]}** (estimated from {count} run{'s' * (count > 1)} each)."
-        )
-    return Scene(figures, takeaway, study.progress, (3, 2))
+    if not (count := min(map(len, runs))):
+        return Scene(figures, WAITING, study.progress, (3, 2))
+    power = abs(float(np.nan_to_num(studies.growth_exponent(study.edges, worst))))
+    numbers = {"power": Reading(power, f"{power:.2f}"), "worst_gap": reading(gaps[mean.argmax()], 2)}
+    takeaway = (
+        f"**A rate describes the worst lock for each T.** By now that has a gap of "
+        f"**{numbers['worst_gap']}**. The worst case grows as T to the power **{numbers['power']}**, where "
+        f"√T has 0.5 (estimated from {count} run{'s' * (count > 1)} a gap)."
+    )
+    return Scene(figures, takeaway, study.progress, (3, 2), numbers)
 
 
 SCENES: dict[str, Callable[[Study[Lock], Values], Scene]] = {
@@ -175,6 +179,10 @@ SCENES: dict[str, Callable[[Study[Lock], Values], Scene]] = {
     "scaling": against_sizes,
     "gaps": worst_case,
 }
+
+
+def finished(values: Values) -> Scene:
+    return SCENES[values[REGRET_VIEW]](result(task(values)), values)
 
 
 def prepare(values: Values) -> list[Task[Any]]:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from pages.jobs.queue import Task
+from pages.kit.continuous.settings import DT, GAMMA, ONLY_TRAINING
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.rewards.settings import ACTION
 
@@ -15,6 +17,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.rewards import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "rewards",
     "Rewards",
@@ -22,5 +30,9 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(ACTION,),
     prepare=prepare,
+    finished=finished,
+    numbers=("norm", "error", "average_error", "bound"),
+    statements=("barron", "leaves"),
+    idle=lambda values: (*ONLY_TRAINING, DT, GAMMA),
     gist="A few neurons copy each one. *Eq. (16)*",
 )

@@ -13,6 +13,7 @@ from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.settings import LEAF_WIDTH, SEED
+from pages.kit.scene import Numbers, Reading, Scene, reading
 from pages.kit.settings import Values
 from pages.kit.text import number, plain
 from pages.lessons.rewards import charts
@@ -122,7 +123,7 @@ def error_figure(problem: Problem, action: int, width: int, seed: int) -> Figure
 
 
 def _shown(error: float) -> str:
-    return number(error if error > NEGLIGIBLE_ERROR else 0.0, 2)
+    return _reading(error).text
 
 
 def error_table(problem: Problem, width: int, seed: int) -> str:
@@ -137,27 +138,46 @@ def error_table(problem: Problem, width: int, seed: int) -> str:
     )
 
 
-def takeaway(problem: Problem, action: int, width: int, seed: int) -> str:
-    norm, zero = problem.norms[action], _zero_error(problem, action)
-    bound = leaf_bound(norm, width)
-    verdict = f", which is vacuous: answering 0 errs by {_shown(zero)}" if bound > zero else ""
+def _reading(error: float) -> Reading:
+    return reading(error if error > NEGLIGIBLE_ERROR else 0.0, 2)
+
+
+def takeaway(name: str, found: Numbers, zero: float) -> str:
+    """`zero` is the error of answering 0."""
+    error = found["error"].value
+    copy = "closely" if error <= zero / 100 else "roughly" if error < zero else "no better than 0 does"
     return (
-        f"{plain(problem.names[action])} has Barron norm **B = {number(norm)}**. "
-        f"These {width:,} neurons have a mean square error of "
-        f"**{_shown(measured(problem, action, width, seed))}** (measured), and an average draw has "
-        f"{_shown(expected(problem, action) / width)}. The proved bound is 16B²/m = {_shown(bound)}{verdict}."
+        f"**The more a reward bends, the more neurons it takes.** {plain(name)} has Barron norm "
+        f"**B = {found['norm']}**, and these neurons copy it {copy}: their mean square error is "
+        f"**{found['error']}** (measured)."
     )
 
 
 @queued(_cost)
-def first_screen(problem: Problem, action: int, width: int, seed: int) -> tuple[Figure, Figure, str]:
-    """The rewards, the chosen one, and the takeaway."""
-    beside = map_figure if problem.state_dim == 2 else bars_figure
+def first_screen(problem: Problem, action: int, width: int, seed: int) -> Scene:
+    norm, beside = problem.norms[action], map_figure if problem.state_dim == 2 else bars_figure
+    found = {
+        "norm": reading(norm),
+        "error": _reading(measured(problem, action, width, seed)),
+        "average_error": _reading(expected(problem, action) / width),
+        "bound": _reading(leaf_bound(norm, width)),
+    }
+    figures = {"rewards": rewards_figure(problem, width, seed), "one reward": beside(problem, action)}
+    return Scene(figures, takeaway(problem.names[action], found, _zero_error(problem, action)), numbers=found)
+
+
+def bound_note(problem: Problem, action: int, found: Numbers) -> str:
+    zero = _zero_error(problem, action)
+    verdict = f", which is vacuous: answering 0 errs by {_shown(zero)}" * (found["bound"].value > zero)
     return (
-        rewards_figure(problem, width, seed),
-        beside(problem, action),
-        takeaway(problem, action, width, seed),
+        f"An average draw of these neurons errs by {found['average_error']}. The proved bound is "
+        f"16B²/m = {found['bound']}{verdict}."
     )
+
+
+def finished(values: Values) -> Scene:
+    problem = shared.problem(values, least_actions=1)
+    return first_screen(problem, chosen_action(values), values[LEAF_WIDTH], values[SEED])
 
 
 @queued(_cost)

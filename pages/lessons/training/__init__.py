@@ -3,8 +3,10 @@
 from typing import Any
 
 from pages.jobs.queue import Task
+from pages.kit.continuous.settings import LEAF_WIDTH
 from pages.kit.continuous.topic import CONTINUOUS
 from pages.kit.lesson import Lesson
+from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.lessons.training.settings import TRAINING_STEP
 
@@ -15,6 +17,12 @@ def prepare(values: Values) -> list[Task[Any]]:
     return view.prepare(values)
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.training import view
+
+    return view.finished(values)
+
+
 LESSON = Lesson(
     "training",
     "Training",
@@ -22,5 +30,9 @@ LESSON = Lesson(
     topic=CONTINUOUS,
     settings=(TRAINING_STEP,),
     prepare=prepare,
+    finished=finished,
+    numbers=("error", "constant_error", "agreement", "loss"),
+    statements=("optimal_q", "bellman_loss", "objective"),
+    idle=lambda values: (LEAF_WIDTH,),
     gist="Fit a network to samples. *Eq. (6)*",
 )

@@ -4,8 +4,7 @@ import streamlit as st
 
 from pages.kit import controls, figures, jobs, layout, session
 from pages.kit.continuous import sea
-from pages.kit.continuous import settings as shared
-from pages.kit.continuous.progress import loss_figure, run_until
+from pages.kit.continuous.progress import run_until
 from pages.kit.continuous.settings import SEED
 from pages.kit.player import END, Player
 from pages.lessons.training import view
@@ -22,26 +21,19 @@ def _stay_at(run: Run | None) -> None:
 
 def draw(progress: jobs.Progress[Run]) -> None:
     run, values = progress.result, session.values()
-    problem, player, point = shared.problem(values), None, run.history[-1] if run else None
+    player, point = None, run.history[-1] if run else None
     if run and not progress.active:
         player = Player(TRAINING_STEP, [point.step for point in run.history])
         point = run_until(run, player.position).history[-1]
-    if optimal := view.optimal_map(problem, shared.boat_start(values)):
-        *seas, losses = st.columns(3)
-        maps = {
-            "policy of the network": view.network_map(problem, point, shared.boat_start(values)),
-            "policy of Q*": optimal,
-        }
-        for column, (name, figure) in zip(seas, maps.items(), strict=True):
-            with column:
+    shown = view.pictures(values, run, point)
+    for column, (name, figure) in zip(
+        st.columns([2, 1] if len(shown) == 2 else 3), shown.items(), strict=True
+    ):
+        with column:
+            if name.startswith("policy"):
                 sea.draw_map(figure, name, main=True, height=HEIGHT)
-    else:
-        curves, losses = st.columns([2, 1])
-        with curves:
-            figures.draw(view.values_figure(problem, point), main="network and Q*", height=HEIGHT)
-    with losses:
-        figures.draw(loss_figure(run, point), main="loss", height=HEIGHT)
-
+            else:
+                figures.draw(figure, main=name, height=HEIGHT)
     with st.container(horizontal=True, vertical_alignment="center", key="transport"):
         if player:
             player.scrubber(bare=True)

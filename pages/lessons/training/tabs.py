@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.kit import figures
+from pages.kit import figures, statements
 from pages.kit.continuous.progress import network_file
 from pages.kit.text import number
 from pages.lessons.training import details, files
@@ -41,13 +41,10 @@ def draw(tab: str, run: Run) -> None:
         )
         figures.draw(details.path_norm_figure(run), height=300)
     elif tab == "The penalty":
-        st.latex(
-            r"\frac1{2n}\sum_{i=1}^n\Big(f(s_i,a_i)-r_i-γ\max_{a}f(s_i',a)\Big)^2"
-            r"+\frac{λ}{\sqrt n}\,P^2\ln4(P+1)"
-        )
+        statements.show("objective")
         st.markdown(
-            "Training lowers this sum of the Bellman loss and a penalty on the weighted path norm $P$. The "
-            f"theorem is about its exact minimiser at λ ≥ {number(lambda_min(run.problem))}; this run has "
+            f"The theorem is about its exact minimiser at λ ≥ {number(lambda_min(run.problem))}; this run "
+            f"has "
             f"λ = {number(run.settings.penalty)}. Move λ to λ_min, and see what is left of the network."
         )
         figures.draw(details.path_norm_figure(run), height=300)

@@ -4,15 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from pages.jobs.door import queued
+from pages.jobs.door import queued, result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.curves import curves_figure, line_states
 from pages.kit.continuous.maps import map_figure
+from pages.kit.continuous.progress import loss_figure, run_until
 from pages.kit.continuous.training import training_task
+from pages.kit.scene import Numbers, Reading, Scene, reading, share
 from pages.kit.settings import Values
-from pages.kit.text import number, percent
+from pages.kit.text import number
+from pages.lessons.training.settings import TRAINING_STEP
 from core.cache import remember
 from core.continuous.problems.problem import Problem
 from core.continuous.problems.states import Array
@@ -94,13 +97,43 @@ def takeaway(run: Run | None, point: Checkpoint | None) -> str:
     """A verdict once the run is over, then the numbers of the checkpoint on show."""
     if run is None or point is None:
         return "The network starts at zero. It sees only sampled steps (s, a, r, s′), never Q\\*."
-    found = fit(run.problem, point.q)
-    over = run.status != "running" and point is run.history[-1]
-    error = percent(found.error) if found.error < 100 else f"{number(100 * found.error, 2)}%"
+    found, over = numbers(run, point), run.status != "running" and point is run.history[-1]
+    beside = f" (a constant: {found['constant_error']})" * (
+        found["error"].value > found["constant_error"].value / 2
+    )
     return (
         f"{_judgement(run) if over else f'Step {point.step:,} ({point.stage}). '}"
-        f"Measured: **{error}** from Q\\* (a constant: {percent(found.constant_error)}), with Q\\*'s action "
-        f"on **{percent(found.agreement)}** of states. Held-out loss {number(point.held_out_loss, 2)}."
+        f"The network is **{found['error']}** from Q\\*{beside}, and picks its action on "
+        f"**{found['agreement']}** of states (measured)."
+    )
+
+
+def numbers(run: Run, point: Checkpoint) -> Numbers:
+    found = fit(run.problem, point.q)
+    huge = Reading(100 * found.error, f"{number(100 * found.error, 2)}%")
+    return {
+        "error": share(found.error) if found.error < 100 else huge,
+        "constant_error": share(found.constant_error),
+        "agreement": share(found.agreement),
+        "loss": reading(point.held_out_loss, 2),
+    }
+
+
+def pictures(values: Values, run: Run | None, point: Checkpoint | None) -> dict[str, Figure]:
+    problem, start = shared.problem(values), shared.boat_start(values)
+    if optimal := optimal_map(problem, start):
+        shown = {"policy of the network": network_map(problem, point, start), "policy of Q*": optimal}
+    else:
+        shown = {"network and Q*": values_figure(problem, point)}
+    return shown | {"loss": loss_figure(run, point)}
+
+
+def finished(values: Values) -> Scene:
+    run = result(training_task(values))
+    point = run_until(run, values[TRAINING_STEP]).history[-1]
+    shown = pictures(values, run, point)
+    return Scene(
+        shown, takeaway(run, point), widths=(2, 1) if len(shown) == 2 else (), numbers=numbers(run, point)
     )
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from pages.jobs.queue import Task
 from pages.kit.lesson import Lesson, Topic
+from pages.kit.scene import Scene
 from pages.kit.settings import Setting, Values
-from pages.lessons.worlds.settings import SETTINGS, in_use
+from pages.lessons.worlds.settings import RACERS, SETTINGS, in_use
 
 
 def prepare(values: Values) -> list[Task[Any]]:
@@ -21,6 +22,12 @@ def _panel(own: Collection[Setting[Any]], added: Sequence[Setting[Any]]) -> None
     panel.draw()
 
 
+def finished(values: Values) -> Scene:
+    from pages.lessons.worlds import view
+
+    return view.finished(values)
+
+
 WORLDS = Topic(SETTINGS, _panel, in_use)
 LESSON = Lesson(
     "worlds",
@@ -28,5 +35,18 @@ LESSON = Lesson(
     "What is the rank of my MDP?",
     topic=WORLDS,
     prepare=prepare,
+    finished=finished,
+    numbers=(
+        *RACERS.options,
+        "v_rank",
+        "q_rank",
+        "states",
+        "best_return",
+        "left_return",
+        "right_return",
+        "lsvi_growth",
+        "ucbvi_growth",
+    ),
+    statements=("episodic", "bellman_rank", "linear_mdp"),
     gist="A lake, a river, or your own.",
 )

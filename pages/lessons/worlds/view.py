@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pages.jobs.door import result
 from pages.jobs.queue import Task
 from pages.kit.charts.figure import Figure
 from pages.kit.charts.series import Scale, Series
@@ -14,9 +15,9 @@ from pages.kit.cures import affordable
 from pages.kit.episodic import races
 from pages.kit.episodic.constants import entrant
 from pages.kit.player import END
+from pages.kit.scene import Scene, reading, whole
 from pages.kit.settings import Values
-from pages.kit.stage import Scene
-from pages.kit.text import number, plain
+from pages.kit.text import plain
 from pages.lessons.worlds import charts
 from pages.lessons.worlds import settings as own
 from pages.lessons.worlds.drawings import drawing
@@ -104,28 +105,33 @@ def _rank(values: Values, ranks: Ranks) -> Scene:
     world = own.world(values)
     states = len(world.mdp.start)
     v, q = ranks.largest("V"), ranks.largest("Q")
-    family = "any tables as the class"
+    family = "any tables"
     if _own_class(values):
         family = "the lock's class" if isinstance(world, Lock) else "the linear class"
     holds = " and ".join(
         "not " * (not true) + word
         for word, true in (("realizable", ranks.realizable), ("complete", ranks.complete))
     )
+    verdict = "far below" if v <= states / 3 else "close to" if v >= 2 * states / 3 else "below"
     takeaway = (
-        f"With {states:,} states and {family} ({holds}), the **V-type rank reaches {v}** and the "
-        f"**Q-type {q}** (measured)."
+        f"**The rank is {verdict} the number of states.** With {states:,} states and {family} ({holds}), the "
+        f"**V-type rank reaches {v}** and the **Q-type {q}** (measured)."
     )
     most = {kind: max(bounds) for kind, bounds in ranks.bounds.items()}
     if (v, q) == (most["V"], most["Q"]):
-        takeaway += " Both meet their proved bounds."
+        takeaway += " Both meet their bounds."
     elif max(v, q) >= ranks.count:
-        takeaway += (
-            f" **The {ranks.count} hypotheses cap it**: the bounds are {most['V']:,} and {most['Q']:,}."
-        )
+        takeaway += f" **The {ranks.count} hypotheses cap it**."
     else:
-        takeaway += f" The proved bounds are {most['V']:,} and {most['Q']:,}."
+        takeaway += " The bands show how high they could be."
     figures = {"the world": _picture(world), "rank by step": charts.rank_figure(ranks, states)}
-    return Scene(figures, takeaway, len(ranks.measured) / world.horizon, (5, 6))
+    return Scene(
+        figures,
+        takeaway,
+        len(ranks.measured) / world.horizon,
+        (5, 6),
+        {"v_rank": whole(v), "q_rank": whole(q), "states": whole(states)},
+    )
 
 
 def moments(values: Values) -> tuple[int, ...]:
@@ -146,18 +152,16 @@ def _watch(values: Values, seen: tuple[tuple[visits.Frame, ...], ...]) -> Scene:
     }
     best, first = optimal_value(world), frames[0]
     tiny = 1e-9 * return_span(world.mdp)
-    earned = [number(value if abs(value := best - frame.shortfall) > tiny else 0) for frame in frames]
-    when = (
-        f"episode {first.until:,}"
-        if first.until == first.since + 1
-        else f"episodes {first.since + 1:,} to {first.until:,}"
-    )
+    earned = [reading(value if abs(value := best - frame.shortfall) > tiny else 0) for frame in frames]
+    numbers = {"best_return": reading(best), "left_return": earned[0], "right_return": earned[1]}
+    near = sum(frame.shortfall <= 0.05 * abs(best) + tiny for frame in frames)
+    verdict = ("Neither has", "One has", "Both have")[near]
     takeaway = (
-        f"In {when} of one run, {plain(names[0])} earns **{earned[0]}** an episode and {plain(names[1])} "
-        f"**{earned[1]}**, where the best policy earns **{number(best)}** (exact means). Regret so far: "
-        f"{number(frames[0].regret)} and {number(frames[1].regret)}."
+        f"**{verdict} come near the best policy by episode {first.until:,}.** In this run {plain(names[0])} "
+        f"now earns **{earned[0]}** an episode and {plain(names[1])} **{earned[1]}**, where the best policy "
+        f"earns **{numbers['best_return']}** (exact means)."
     )
-    return Scene(figures, takeaway, len(seen) / len(stops))
+    return Scene(figures, takeaway, len(seen) / len(stops), numbers=numbers)
 
 
 def _series(values: Values) -> dict[str, Series]:
@@ -167,30 +171,36 @@ def _series(values: Values) -> dict[str, Series]:
 def _regret(values: Values, race: Race) -> Scene:
     world, series = own.world(values), _series(values)
     progress = min(study.progress for study in race)
-    curves, takeaway = races.over_time(race[0], series, columns=2 if len(race) > 1 else 3)
+    curves = races.over_time(race[0], series, columns=2 if len(race) > 1 else 3)
     if len(race) == 1:
-        return Scene({"the world": _picture(world), "regret over time": curves}, takeaway, progress, (4, 7))
+        return replace(curves, figures={"the world": _picture(world), **curves.figures}, widths=(4, 7))
     sweep, size = race[1], Scale("states", f"states S, at d = {values[own.RANK]}", log=True, ticks=SIZES)
     ends = [sweep.curves(name, sweep.worlds[at])[:, -1] for name in SWEPT for at in (0, -1)]
-    takeaway = races.WAITING
-    if count := min(map(len, ends)):
-        paid = [number(runs.mean()) for runs in ends]
-        takeaway = (
-            f"From {SIZES[0]} to {SIZES[-1]} states, LSVI-UCB's regret goes **{paid[0]} → {paid[1]}** and "
-            f"tabular UCBVI's **{paid[2]} → {paid[3]}** ({races.runs(count)}). One learns d numbers, and the "
-            f"other every state."
-        )
     figures = {
-        "regret over time": curves,
+        **curves.figures,
         "regret against states": races.sweep(sweep, sweep.worlds, size, series, columns=2),
     }
-    return Scene(figures, takeaway, progress)
+    if not (count := min(map(len, ends))):
+        return Scene(figures, races.WAITING, progress)
+    paid = [max(runs.mean(), races.SMALLEST_SHOWN) for runs in ends]
+    linear, tabular = reading(paid[1] / paid[0], 2), reading(paid[3] / paid[2], 2)
+    verdict = "Features make" if linear.value < tabular.value / 2 else "Here features do not make"
+    takeaway = (
+        f"**{verdict} more states cheap.** From {SIZES[0]} to {SIZES[-1]} states, LSVI-UCB's regret grows "
+        f"**{linear} times**, and tabular UCBVI's **{tabular} times** ({races.runs(count)})."
+    )
+    return Scene(
+        figures,
+        takeaway,
+        progress,
+        numbers={**curves.numbers, "lsvi_growth": linear, "ucbvi_growth": tabular},
+    )
 
 
-def scene(values: Values, result: Any) -> Scene:
+def scene(values: Values, found: Any) -> Scene:
     if values[VIEW] == "rank":
-        return _rank(values, result)
-    shown = _watch(values, result) if values[VIEW] == "watch" else _regret(values, result)
+        return _rank(values, found)
+    shown = _watch(values, found) if values[VIEW] == "watch" else _regret(values, found)
     if _nothing_to_learn(world := own.world(values)):
         advice = (
             f"**No path reaches the goal in {world.horizon} steps**, so there is nothing to learn. Raise the "
@@ -198,6 +208,10 @@ def scene(values: Values, result: Any) -> Scene:
         )
         return replace(shown, takeaway=advice)
     return shown
+
+
+def finished(values: Values) -> Scene:
+    return scene(values, result(task(values)))
 
 
 def _some(names: list[str]) -> str:
@@ -239,7 +253,7 @@ def caption(values: Values) -> str:
         "rank": "The *rank* counts the directions in which hypotheses' mean Bellman errors differ from "
         "policy to policy. The V-type lets the hypothesis pick that step's action, and the Q-type the "
         "policy.",
-        "watch": "The deeper the orange, the more of those episodes came there."
+        "watch": "The deeper the orange, the more of the latest episodes came there."
         + " The blue line is the last of them." * drawing(world).traced
         + f" {drawing(world).legend}.",
         "regret": "*Regret* is the return lost against always playing best. Each learner has one constant, "

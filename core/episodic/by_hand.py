@@ -1,0 +1,47 @@
+"""One episode of the lock, with the actions chosen by a person."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .worlds.lock import CODEBOOKS, GOOD_SLOTS, Lock
+
+STAY, JUMP, FALL = range(GOOD_SLOTS + 1)
+
+
+class Walk(NamedTuple):
+    observations: list[int]
+    """One more than the moves made, until the last step has been played."""
+    outcomes: list[int]
+    earned: float
+    """The sum of the moves' mean rewards."""
+    possible: list[bool]
+    """For each codebook, whether it foretold what was seen of each move."""
+
+
+def outcome(lock: Lock, codebook: int, step: int, observation: int, action: int) -> int:
+    """What this codebook says that the action does."""
+    return min(int(lock.hypotheses.cells[codebook, step, observation, action]) % lock.actions, FALL)
+
+
+def walk(lock: Lock, actions: Sequence[int], seed: int) -> Walk:
+    """Play until the actions run out, the pit is reached, or the episode ends."""
+    rng, mdp = np.random.default_rng(seed), lock.mdp
+
+    def draw(source: int) -> int:
+        return int(rng.choice(lock.observations + 1, p=mdp.emissions[source]))
+
+    seen, outcomes, earned, possible = [draw(0)], [], 0.0, [True] * CODEBOOKS
+    for step, action in enumerate(actions[: lock.horizon]):
+        here = seen[-1]
+        said = [outcome(lock, codebook, step, here, action) for codebook in range(CODEBOOKS)]
+        outcomes.append(said[lock.true_codebook])
+        earned += float(mdp.rewards[step, here, action])
+        if step == lock.horizon - 1:
+            break
+        possible = [still and one == outcomes[-1] for still, one in zip(possible, said, strict=True)]
+        seen.append(draw(int(mdp.sources[step, here, action])))
+        if outcomes[-1] == FALL:
+            break
+    return Walk(seen, outcomes, earned, possible)

@@ -1,0 +1,48 @@
+"""Text that the visitor's browser keeps in its local storage, where every tab of the app can see it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+READ, UNWRITTEN = "read from the browser", "to write to the browser"
+
+
+def _mount(name: str, key: str, **data: str | None) -> None:
+    def reported() -> None:
+        text = st.session_state.get(key, {}).get("text")
+        if isinstance(text, str):
+            st.session_state.setdefault(READ, {})[name] = text
+            if st.session_state.setdefault(UNWRITTEN, {}).get(name) == text:
+                del st.session_state[UNWRITTEN][name]
+
+    component = st.components.v2.component("bellman_lab_storage", js=SCRIPT)
+    component(key=key, data={"name": f"bellman-lab:{name}", **data}, on_text_change=reported)
+
+
+def known(name: str) -> str | None:
+    """As last read or put. It is "" if the browser has none, and None until the browser has answered."""
+    unwritten: dict[str, str] = st.session_state.get(UNWRITTEN, {})
+    return unwritten.get(name, st.session_state.get(READ, {}).get(name))
+
+
+def put(name: str, text: str) -> None:
+    """The next `watch` writes it."""
+    if text != known(name):
+        st.session_state.setdefault(UNWRITTEN, {})[name] = text
+
+
+def watch(name: str) -> str | None:
+    """`known(name)`. The page reruns when that changes, in another tab too. Call it once in a run."""
+    _mount(
+        name,
+        f"browser-watch-{name}",
+        known=st.session_state.get(READ, {}).get(name),
+        write=st.session_state.get(UNWRITTEN, {}).get(name),
+    )
+    return known(name)
+
+
+def tell(name: str, text: str) -> None:
+    """Write, and ask for nothing back."""
+    _mount(name, f"browser-tell-{name}", write=text)

@@ -1,0 +1,96 @@
+"""The lock, with the visitor's own episode on it: what is seen, and what each codebook says of it."""
+
+import numpy as np
+import pandas as pd
+
+from pages.jobs.door import queued
+from pages.kit.charts.figure import Figure
+from pages.kit.scene import Numbers, Scene, reading, share, whole
+from pages.lessons.bellman_rank.charts import MOVES, OUTCOMES, codebook_chart, lock_chart, observation_chart
+from core.episodic.by_hand import FALL, Walk, outcome, walk
+from core.episodic.error_factors import factors_cost
+from core.episodic.worlds.lock import CODEBOOKS, Lock, best_route, random_reach
+
+SHOWN = 10
+"""The most observations in a row of the picture."""
+
+
+def _lock_figure(lock: Lock, lanes: list[int]) -> Figure:
+    reach, route, pit, last = random_reach(lock), best_route(lock), lock.rank, lock.horizon - 1
+    states = [(int(step), int(lane), reach[step, lane]) for step, lane in np.argwhere(reach)]
+    moves = [(step, route[step], step + 1, route[step + 1], MOVES[1]) for step in range(last)]
+    for step, lane, _ in states:
+        if step < last:
+            moves.append((step, lane, step + 1, pit, MOVES[2]))
+        if step < last and lane != pit:
+            moves += [(step, lane, step + 1, to, MOVES[0]) for to in (lane, (lane + lock.jumps[step]) % pit)]
+    paid = lock.payouts[lock.hypotheses.table_of[lock.optimal_index]]
+    # With many lanes there is room to label only the prize and one that is far from it.
+    labelled = range(pit) if pit <= 8 else (lock.prize_lane, (lock.prize_lane + pit // 2) % (pit - 1))
+    payouts = [(last, lane, f"pays {paid[lane]:g}" + " ★" * (lane == lock.prize_lane)) for lane in labelled]
+    return lock_chart(lock.rank, lock.horizon).fill(
+        moves=pd.DataFrame(moves, columns=["step", "lane", "next_step", "next_lane", "move"]),
+        states=pd.DataFrame(states, columns=["step", "lane", "random_play_chance"]),
+        you=pd.DataFrame({"step": range(len(lanes)), "lane": lanes, "left": range(len(lanes))[::-1]}),
+        payouts=pd.DataFrame([*payouts, (last, pit, "pays 0")], columns=["step", "lane", "text"]),
+    )
+
+
+def _observation_figure(lock: Lock, seen: int) -> Figure:
+    """The observations of the lane that is being visited, up to a hundred around the one seen."""
+    if seen == lock.observations:
+        title, own = "The pit has one look", [seen]
+    else:
+        own = list(range(seen % lock.rank, lock.observations, lock.rank))
+        title = f"Lane {seen % lock.rank} has {len(own):,} look{'s' * (len(own) > 1)}"
+    first = own.index(seen) // SHOWN**2 * SHOWN**2
+    own = own[first : first + SHOWN**2]
+    across = int(np.ceil(np.sqrt(len(own))))
+    cells = [(place % across, place // across, one, one == seen) for place, one in enumerate(own)]
+    return observation_chart(title, f"you see no. {seen:,}").fill(
+        cells=pd.DataFrame(cells, columns=["column", "row", "observation", "seen"])
+    )
+
+
+def _codebook_figure(lock: Lock, played: Walk) -> Figure:
+    step = len(played.observations) - 1 - (played.observations[-1] == lock.observations)
+    seen = played.observations[step]
+    cells = [
+        (book + 1, action + 1, OUTCOMES[outcome(lock, book, step, seen, action)], played.possible[book])
+        for book in range(CODEBOOKS)
+        for action in range(lock.actions)
+    ]
+    return codebook_chart(f"What actions do at no. {seen:,}").fill(
+        cells=pd.DataFrame(cells, columns=["codebook", "action", "says", "possible"])
+    )
+
+
+def _takeaway(lock: Lock, played: Walk, numbers: Numbers) -> str:
+    left = f"What you have seen rules out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
+    if not played.outcomes:
+        return (
+            f"**Luck will not open this lock.** Random play ends in the pit in **{numbers['pit']}** of "
+            f"episodes, and reaches the prize lane once in **{numbers['odds']}** (computed exactly)."
+        )
+    if "earned" not in numbers:
+        lane = played.observations[-1] % lock.rank
+        return f"**You {('stayed in', 'jumped to')[played.outcomes[-1]]} lane {lane}.** {left}"
+    ending = "You fell into the pit" if FALL in played.outcomes else "You got through"
+    return (
+        f"**{ending}.** That pays **{numbers['earned']}** on average, and the best route "
+        f"{lock.best_return:g}. {left}"
+    )
+
+
+@queued(lambda lock, moves, seed: factors_cost(lock))
+def scene(lock: Lock, moves: tuple[int, ...], seed: int) -> Scene:
+    played, reach = walk(lock, moves, seed), random_reach(lock)[-1]
+    numbers = {"pit": share(reach[-1]), "odds": whole(1 / reach[lock.prize_lane])}
+    if len(played.outcomes) == lock.horizon or FALL in played.outcomes:
+        numbers["earned"] = reading(played.earned)
+    figures = {
+        "the lock": _lock_figure(lock, lock.hypotheses.lanes[played.observations].tolist()),
+        "an observation": _observation_figure(lock, played.observations[-1]),
+        "the codebooks": _codebook_figure(lock, played),
+    }
+    return Scene(figures, _takeaway(lock, played, numbers), widths=(10, 3.6, 5.4), numbers=numbers)

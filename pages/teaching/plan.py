@@ -1,0 +1,69 @@
+"""A lecture, once its plan has been read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pages.kit.lesson import Lesson
+from pages.kit.settings import Setting, Values
+
+
+class View(NamedTuple):
+    page: Lesson
+    values: Values
+
+
+@dataclass(frozen=True)
+class Step:
+    """A page at given settings with a question about it, or a slide."""
+
+    title: str
+    page: Lesson
+    values: Values
+    question: str = ""
+    answer: str = ""
+    note: str = ""
+    minutes: int = 0
+    predict: bool = False
+    slide: tuple[str, ...] = ()
+    """Markdown, a piece for each click."""
+    before: View | None = None
+    """What is in view while the room predicts."""
+    picture: int = 0
+    """Which of the page's figures stands by the slide or the prediction, counted from 1."""
+    show: tuple[Setting[Any], ...] = ()
+    """The settings that the question mentions."""
+    choices: tuple[str, ...] = ()
+
+    @property
+    def views(self) -> list[View]:
+        return [*filter(None, [self.before]), View(self.page, self.values)]
+
+
+@dataclass(frozen=True)
+class Homework:
+    """One task. Without a `number` its answer is text, for the lecturer to mark."""
+
+    title: str
+    page: Lesson
+    values: Values
+    question: str
+    answer: str = ""
+    vary: Mapping[Setting[Any], tuple[Any, ...]] = field(default_factory=dict)
+    """Each student gets one of each setting's values."""
+    number: str = ""
+    at: Mapping[Setting[Any], Any] = field(default_factory=dict)
+    """What the student must set before that number is the answer."""
+    tolerance: float = 0.05
+    """As a share of the right answer."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    title: str
+    summary: str
+    steps: tuple[Step, ...]
+    homework: tuple[Homework, ...]
+    edition: str = ""
+    """Changes with the list of steps. It is empty for an upload, whose name does, and in format 1."""

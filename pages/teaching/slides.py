@@ -1,0 +1,55 @@
+"""A slide's Markdown: made harmless, cut into clicks, and filled with a page's numbers."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from pages.kit.text import WORD_JOINER
+from core import Refusal
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+QUOTE = re.compile(r"\{\{(\w+)\}\}")
+
+
+def markdown(formula: Callable[[str, dict[str, Any]], str] | None = None) -> "MarkdownIt":
+    """With formulas and tables, and without HTML, links or images."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
+    return parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=formula)
+
+
+def inert(text: str) -> str:
+    """Break up what Streamlit would turn into an image, a link, a directive or a diagram.
+
+    A space does most of it, since LaTeX ignores spaces. Streamlit shows HTML as text by itself.
+    """
+    text = re.sub(r"(`{3,}|~{3,}).*", r"\1", text)
+    text = re.sub(r"(?<=!)(?=\[)|(?<=\])(?=[(:])|(?<=:)(?=[\w-]+[\[{])|(?<=<)(?=[\w+.-]+:)", " ", text)
+    return re.sub(r"(?i)(:(?=//)|@|www(?=\.))", rf"\1{WORD_JOINER}", text)
+
+
+def clicks(text: str) -> tuple[str, ...]:
+    """A piece for each paragraph and each item of a list. A displayed formula comes with the line above."""
+    lines = text.split("\n")
+    starts = sorted(
+        {0}
+        | {
+            token.map[0]
+            for token in markdown().parse(text)
+            if token.map and token.level <= (token.type == "list_item_open") and token.type != "math_block"
+        }
+    )
+    return tuple("\n".join(lines[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=True))
+
+
+def filled(text: str, quoted: Mapping[str, object]) -> str:
+    """With each {{name}} replaced."""
+    if missing := [name for name in QUOTE.findall(text) if name not in quoted]:
+        raise Refusal(
+            f'At these settings the page has no "{missing[0]}". It has {", ".join(quoted) or "none"}.'
+        )
+    return QUOTE.sub(lambda found: str(quoted[found[1]]), text)
