@@ -11,13 +11,14 @@ from playwright.sync_api import Browser
 from benchmarks.harness import Server, chromium, serve, serve_baseline, settle
 
 SLIDERS = {
-    "": "Step size",
     "rewards": "Its Barron norm",
     "effective_solution": "Step size",
     "max_tree": "Leaf width",
     "bounds": "More samples",
     "bellman_rank": "Lanes",
     "optimism": "Episode t",
+    "worlds?worlds_world=linear": "States",
+    "coverage?coverage_view=dimension": "State dimension",
 }
 SHARES = (0.6, 0.3, 0.7, 0.2, 0.4, 0.9, 0.1, 0.5)
 """Places on the track, each new to the server's caches."""

@@ -1,6 +1,7 @@
 """A visitor without a browser: it speaks Streamlit's websocket protocol to a loopback server."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -32,6 +33,8 @@ class Visitor:
         self.downloads: dict[str, str] = {}
         self._session, self._share = "", ""
         self.texts: set[str] = set()
+        self._buttons: dict[str, str] = {}
+        self._key_holder = ""
 
     def _see(self, element: Element) -> None:
         match element.WhichOneof("type"):
@@ -43,6 +46,10 @@ class Visitor:
                 self.sliders[element.slider.label] = element.slider
             case "download_button":
                 self.downloads[element.download_button.label] = element.download_button.deferred_file_id
+            case "button":
+                self._buttons[element.button.label] = element.button.id
+            case "bidi_component" if element.bidi_component.id.endswith("watch-key"):
+                self._key_holder = element.bidi_component.id
             case "progress":
                 self.texts.add(element.progress.text)
             case "markdown":
@@ -92,6 +99,22 @@ class Visitor:
         else:
             widgets.add(id=slider.id).double_array_value.data.append(stop)
         return await self.run()
+
+    async def show_key(self, key: str) -> None:
+        """Answer as a browser whose storage holds this key."""
+        widgets = self._request.rerun_script.widget_states.widgets
+        widgets.add(id=self._key_holder).json_value = json.dumps({"text": key})
+        await self.run()
+
+    async def press(self, ending: str) -> float:
+        """Click the button whose label ends so, in the fragment that has the timer."""
+        widgets = self._request.rerun_script.widget_states.widgets
+        widgets.add(
+            id=next(its for label, its in self._buttons.items() if label.endswith(ending))
+        ).trigger_value = True
+        seconds = await self.run(self._timer[1] if self._timer else "")
+        del widgets[-1]
+        return seconds
 
     async def open_share(self) -> None:
         self._request.rerun_script.widget_states.widgets.add(id=self._share).bool_value = True

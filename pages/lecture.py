@@ -7,8 +7,9 @@ from pages.kit.text import plain
 from pages.lessons.lecture import handout, lists, picker, rehearsal
 from pages.teaching import clicker
 from pages.teaching.places import Place
+from pages.teaching.settings import TASK
 
-with shell.start("lecture"):
+with shell.start("lecture") as values:
     plan = picker.pick()
     minutes = sum(step.minutes for step in plan.steps)
     st.markdown(f"**{plain(plan.title)}**  \n{plain(plan.summary)}")
@@ -23,11 +24,12 @@ with shell.start("lecture"):
     )
 
     steps, homework, own = st.tabs(
-        [f"{len(plan.steps)} steps" + f", {minutes} minutes" * bool(minutes), "Homework", "Your own plan"]
+        [f"{len(plan.steps)} steps" + f", {minutes} minutes" * bool(minutes), "Homework", "Your own plan"],
+        default="Homework" if values[TASK] else None,
     )
     with steps:
         lists.steps(plan)
     with homework:
-        lists.homework(plan)
+        lists.tasks(plan)
     with own:
         picker.own_plan(plan)

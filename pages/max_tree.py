@@ -12,6 +12,8 @@ from pages.kit.settings import Number
 from pages.lessons.max_tree import tabs, view
 from pages.lessons.max_tree.settings import TREE_MATCH, TREE_STATE
 
+TOLD = "A knockout bracket of the leaves, beside the two ReLUs of the open match."
+
 
 def choose(selection: Mapping[str, Any]) -> tuple[float, int]:
     choices: tuple[tuple[str, str, Number[Any]], ...] = (
@@ -34,7 +36,7 @@ with shell.start("max_tree") as values:
     began, wiring = controls.wire_chart(
         "tree", view.choice(values), choose, shape=(leaves[0].names, leaves[0].state_dim)
     )
-    figures.draw(view.tree_figure(leaves, *began), height=400, **wiring)
+    figures.draw(view.tree_figure(leaves, *began), height=400, alt=TOLD, **wiring)
     scene = view.finished(values)
     figures.offer("max tree", scene.figures["max tree"])
     layout.takeaway(scene.takeaway)

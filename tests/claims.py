@@ -27,3 +27,8 @@ class Claims:
 def finish(task):
     *_, result = task.steps(*task.args)
     return result
+
+
+def claimed(plan):
+    """Everything but the slides, whose numbers are the pages' own."""
+    return [step for step in plan.steps if not step.slide] + list(plan.homework)

@@ -2,7 +2,8 @@
 
 A job is a generator that yields its result so far. Visitors who ask for the same task share one
 job, and it lives while any of them waits for it. Jobs fall into three lanes by their estimated
-time, and one in a quicker lane takes over at the running job's next yield.
+time, and one in a quicker lane takes over at the running job's next yield. A lecturer with a room has a
+lane ahead of those, for one job at a time.
 """
 
 import logging
@@ -56,6 +57,7 @@ class Job(Generic[T]):
     generator: Iterator[T] | None = None
     arrived: float = field(default_factory=time.monotonic)
     spent: float = 0.0
+    favoured: bool = False
 
     @property
     def seconds(self) -> float:
@@ -63,7 +65,7 @@ class Job(Generic[T]):
 
     @property
     def lane(self) -> int:
-        return bisect_left(LANE_SECONDS, self.seconds)
+        return -1 if self.favoured else bisect_left(LANE_SECONDS, self.seconds)
 
     @property
     def place(self) -> tuple[int, float]:
@@ -80,6 +82,7 @@ class JobQueue:
         self._changed = threading.Condition()
         self._line: dict[Task[Any], Job[Any]] = {}
         self._waiters: dict[tuple[Hashable, str], tuple[Job[Any], float]] = {}
+        self._lecturers: dict[Hashable, str] = {}
         self._worker: threading.Thread | None = None
 
     def finished(self, task: Task[T]) -> Job[T] | None:
@@ -94,14 +97,20 @@ class JobQueue:
         job: Job[T] | None = self._kept.get(task)
         return job
 
-    def follow(self, visitor: Hashable, kind: str, task: Task[T]) -> Job[T]:
-        """Start or join `task`, in place of the visitor's last of this kind. Call again to keep waiting."""
+    def follow(self, visitor: Hashable, kind: str, task: Task[T], *, room: str = "") -> Job[T]:
+        """Start or join `task`, in place of the visitor's last of this kind. Call again to keep waiting.
+
+        `room` is the one that this visitor is lecturing to, if any.
+        """
         with self._changed:
             self._waiters.pop((visitor, kind), None)
             if job := self.finished(task):
                 return job
-            job = self._line.get(task) or self._admit(task)
+            job = self._line.get(task) or self._admit(task, bool(room))
             self._waiters[visitor, kind] = job, time.monotonic()
+            if room:
+                self._lecturers[visitor] = room
+                self._favour()
             return job
 
     def leave(self, visitor: Hashable, kind: str) -> None:
@@ -122,11 +131,24 @@ class JobQueue:
     def audience(self) -> int:
         return len(self._waiters)
 
-    def _admit(self, task: Task[T]) -> Job[T]:
+    def _favour(self) -> None:
+        """Of the jobs that a room's lecturer waits for, the oldest."""
+        present = {visitor for visitor, _ in self._waiters}
+        self._lecturers = {visitor: room for visitor, room in self._lecturers.items() if visitor in present}
+        theirs = [
+            (self._lecturers[who], job)
+            for (who, _), (job, _) in self._waiters.items()
+            if who in self._lecturers
+        ]
+        oldest = dict(sorted(theirs, key=lambda pair: -pair[1].arrived)).values()
+        for job in self._line.values():
+            job.favoured = job in oldest
+
+    def _admit(self, task: Task[T], lecturing: bool) -> Job[T]:
         check_budget(task.cost)
         self._drop_unwanted()
         job = Job(task)
-        if sum(other.lane == job.lane for other in self._line.values()) >= self._capacity:
+        if sum(other.lane == job.lane for other in self._line.values()) >= self._capacity * (1 + lecturing):
             raise Busy
         self._line[task] = job
         if self._worker is None:
@@ -145,6 +167,7 @@ class JobQueue:
         wanted = {job for job, _ in self._waiters.values()}
         for job in [job for job in self._line.values() if job not in wanted]:
             self._end(job, "stopped")
+        self._favour()
 
     def _end(self, job: Job[Any], state: State) -> None:
         if not job.ended.is_set():

@@ -1,5 +1,6 @@
 """Text that the visitor's browser keeps in its local storage, where every tab of the app can see it."""
 
+import secrets
 from pathlib import Path
 
 import streamlit as st
@@ -46,3 +47,10 @@ def watch(name: str) -> str | None:
 def tell(name: str, text: str) -> None:
     """Write, and ask for nothing back."""
     _mount(name, f"browser-tell-{name}", write=text)
+
+
+def key() -> str | None:
+    """A random secret that this browser keeps, once it has answered. It stands in for an account."""
+    if known("key") == "":
+        put("key", secrets.token_urlsafe(24))
+    return watch("key") or None

@@ -25,6 +25,7 @@ SELECTORS = {
     "main_block_container": '[data-testid="stMainBlockContainer"]',
     "markdown_container": '[data-testid="stMarkdownContainer"]',
     "page_link": '[data-testid="stPageLink"]',
+    "primary_button": '[data-testid="stBaseButton-primary"]',
     "sidebar": '[data-testid="stSidebar"]',
     "sidebar_header": '[data-testid="stSidebarHeader"]',
     "sidebar_user_content": '[data-testid="stSidebarUserContent"]',

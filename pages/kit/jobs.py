@@ -69,11 +69,21 @@ class _Visitor:
     stopped: dict[str, Progress[Any]] = field(default_factory=dict)
     asked: dict[str, Task[Any]] = field(default_factory=dict)
     on_page: set[str] = field(default_factory=set)
+    room: str = ""
 
 
 def _visitor() -> _Visitor:
     visitor: _Visitor = st.session_state.setdefault("visitor", _Visitor())
     return visitor
+
+
+def lecture_to(room: str) -> None:
+    """Say which room this visitor is lecturing to, or "" for none. Their jobs then go before the class's."""
+    _visitor().room = room
+
+
+def lecturing() -> bool:
+    return bool(_visitor().room)
 
 
 def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -> Progress[T]:
@@ -91,7 +101,7 @@ def follow(kind: str, task: Task[T], *, wait: float = 0.0, keep: bool = False) -
         QUEUE.leave(visitor.identity, kind)
     else:
         try:
-            job = visitor.jobs[kind] = QUEUE.follow(visitor.identity, kind, task)
+            job = visitor.jobs[kind] = QUEUE.follow(visitor.identity, kind, task, room=visitor.room)
         except Busy:
             time.sleep(wait)
             return Progress(kind, task, "waiting", None, ahead=None)

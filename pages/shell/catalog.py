@@ -22,6 +22,7 @@ from pages.lessons import (
     regret,
     rewards,
     training,
+    vote,
     worlds,
 )
 from pages.teaching.settings import PLACE
@@ -48,7 +49,7 @@ ROWS: tuple[tuple[str, Lesson], ...] = (
 
 HOME = home.LESSON
 MENU = {group: [lesson for its, lesson in ROWS if its == group] for group in GROUPS}
-UNLISTED = (presenter.LESSON,)
+UNLISTED = (presenter.LESSON, vote.LESSON)
 PAGES = {lesson.name: lesson for lesson in (HOME, *(lesson for _, lesson in ROWS), *UNLISTED)}
 
 

@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from pages.kit.settings import Setting, Values
 from pages.kit.text import plain
 from pages.shell import address, menu, share
 from pages.shell.catalog import PAGES
-from pages.teaching import clicker, covers
+from pages.teaching import clicker, covers, homework_panel, polls, turns
 from core import Refusal
 
 LOOK = internals.asset(Path(__file__).with_name("look.css"))
@@ -68,7 +68,12 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
 
     An exception in the page becomes a message.
     """
-    page = PAGES[name]
+    with turns.lecturers() if jobs.lecturing() else nullcontext(), _framed(PAGES[name], own) as values:
+        yield values
+
+
+@contextmanager
+def _framed(page: Lesson, own: Collection[Setting[Any]]) -> Iterator[Values]:
     st.set_page_config(f"{page.label} · Bellman Lab", "🧭", layout="wide")
     address.sync(page)
     values, faults = session.values(), [f"In this link, {fault}." for fault in session.store().faults]
@@ -81,13 +86,17 @@ def start(name: str, *, own: Collection[Setting[Any]] = ()) -> Iterator[Values]:
     except Refusal as error:
         faults.append(str(error))
     if place:
-        clicker.bar(place, menu.draw_flat)
-        if covers.covers(place, page):
+        room = polls.follow(place)
+        clicker.bar(place, room, menu.draw_flat)
+        if covers.covers(place, page, room):
             with jobs.on_page(), errors.shown():
-                covers.draw(place)
+                covers.draw(place, room)
             st.stop()
     elif not page.bare:
+        jobs.lecture_to("")
         menu.draw(page)
+        with errors.shown():
+            homework_panel.pinned(page)
     mentioned = covers.settings_line(place.step, values) if place and place.step.page is page else ""
     sharing = (
         None if page.bare else _heading(page, [*own, *page.projected(values)], values[PRESENT], mentioned)

@@ -12,15 +12,15 @@ from pages.kit.packed import Packed
 from pages.kit.session import PRESENT
 from pages.kit.text import plain
 from pages.shell import links
-from pages.shell.catalog import ALL
+from pages.shell.catalog import ALL, PAGES
 from pages.teaching.settings import PLACE, TEACHING
 from core import Refusal
 
 
-def app_address(page: Lesson) -> str:
+def app_address() -> str:
     """Where the visitor's browser finds the app, ending in a slash."""
     here = internals.browser_address().rstrip("/")
-    return urljoin(here, ".") if page.route else f"{here}/"
+    return urljoin(here, ".") if PAGES[session.store().page].route else f"{here}/"
 
 
 def caption(page: Lesson) -> str:
@@ -46,7 +46,7 @@ def draw(page: Lesson) -> None:
     if any(isinstance(one, Packed) and values[one] and not one.fits_a_link(values[one]) for one in ALL):
         note += ", and your table for as long as this server keeps it"
     st.caption(f"{note}. Copy it with the button at its right.")
-    st.code(app_address(page) + links.relative_link(values, page), language=None, width=420)
+    st.code(app_address() + links.relative_link(values, page), language=None, width=420)
     for name, figure in figures.main_figures().items():
         formats = (
             ("Data", "csv", "text/csv", partial(exports.figure_csv, figure)),

@@ -10,6 +10,7 @@ from pages.kit import browser, session
 from pages.kit.settings import Values
 from pages.kit.text import plain
 from pages.shell import links
+from pages.teaching import polls
 from pages.teaching.places import LECTURES_PAGE, PRESS, Place, screens
 from pages.teaching.plan import Plan
 from pages.teaching.settings import LECTURE, TEACHING
@@ -57,7 +58,7 @@ def arrows() -> int:
     return st.button("›", key="clicker-next", type="primary") - back
 
 
-def bar(place: Place, menu: Callable[[], None]) -> None:
+def bar(place: Place, room: polls.Room, menu: Callable[[], None]) -> None:
     plan, step, everywhere = place.plan, place.step, screens(place.plan)
     here = everywhere.index(place)
     line = (place.revealed and step.answer) or step.question
@@ -71,7 +72,10 @@ def bar(place: Place, menu: Callable[[], None]) -> None:
             st.caption("PageDown and PageUp move through the lecture, in the presenter view too.")
             with st.container(horizontal=True):
                 presenter_button()
+                polls.button(room, "menu")
                 leave_button("Leave the lecture", plan)
+            if room.code:
+                polls.invitation(room, "menu")
         data = json.dumps({"here": here, "links": [screen.link for screen in everywhere]})
         st.html(f'<span hidden data-lecture-screens="{html.escape(data)}"></span>')
         browser.tell(ON_SCREEN, place.query)

@@ -1,20 +1,22 @@
-"""The screens that take a page's place in a lecture: a slide, a question to predict, and the end."""
+"""The screens that take a page's place in a lecture: a slide, a prediction, its votes, and the end."""
 
 from collections.abc import Mapping
 
 import streamlit as st
 
-from pages.kit import figures, session
+from pages.kit import controls, figures, layout, session
 from pages.kit.charts.figure import Figure
 from pages.kit.lesson import Lesson
 from pages.kit.scene import Scene
 from pages.kit.settings import Values
 from pages.kit.text import plain
 from pages.shell.catalog import LINKED
-from pages.teaching import clicker, slides
+from pages.teaching import clicker, polls, slides
 from pages.teaching.places import Place
 from pages.teaching.plan import Step, View
 from core import Refusal
+
+OPENED = "page opened over the votes"
 
 
 def scene_of(view: View | None) -> Scene:
@@ -57,11 +59,11 @@ def _slide(place: Place) -> None:
     with words, st.container(key="slide"):
         st.markdown(slides.filled("\n".join(step.slide[: place.line]), scene.numbers))
     for column in beside:
-        with column:
+        with column, st.container(key="beside"):
             _pictures(scene, step.picture or 1, 480)
 
 
-def _question(place: Place) -> None:
+def _question(place: Place, room: polls.Room) -> None:
     step = place.step
     st.title("Predict", anchor=False)
     st.container(key="question").markdown(plain(step.question))
@@ -74,19 +76,38 @@ def _question(place: Place) -> None:
             st.caption("The picture so far")
         _pictures(scene, step.picture, 370)
     with choices if scene.figures else picture:
-        for letter, choice in zip("ABCDE", step.choices, strict=False):
-            st.markdown(f"**{letter}** &ensp;{plain(choice)}")
+        if step.choices:
+            with st.container(key="choices", gap="xsmall"):
+                polls.choices(room, place)
 
 
-def covers(place: Place, page: Lesson) -> bool:
-    return page is place.step.page and (place.ended or place.asking or bool(place.step.slide))
+def _votes(place: Place, room: polls.Room) -> None:
+    st.title("The answer, and the room's votes", anchor=False)
+    answer, votes = st.columns((7, 3), gap="medium")
+    with votes:
+        polls.histogram(place, polls.votes(room, place))
+        controls.button("Open the page", lambda: st.session_state.update({OPENED: place.query}))
+    with answer:
+        scene = scene_of(View(place.step.page, session.values()))
+        _pictures(scene, 0, 400)
+        layout.takeaway(scene.takeaway)
 
 
-def draw(place: Place) -> None:
+def covers(place: Place, page: Lesson, room: polls.Room) -> bool:
+    if st.session_state.get(OPENED) != place.query:
+        st.session_state[OPENED] = None
+    voted = not st.session_state[OPENED] and any(polls.votes(room, place))
+    return page is place.step.page and (place.ended or place.asking or bool(place.step.slide) or voted)
+
+
+def draw(place: Place, room: polls.Room) -> None:
     if place.ended:
         with st.container(key="end", horizontal_alignment="center"):
             st.title("The end", anchor=False, text_alignment="center")
             clicker.leave_button("Homework and other lectures", place.plan)
     else:
         with st.container(key="cover", gap="xsmall"):
-            (_question if place.asking else _slide)(place)
+            if place.step.slide:
+                _slide(place)
+            else:
+                (_question if place.asking else _votes)(place, room)

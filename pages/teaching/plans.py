@@ -87,7 +87,7 @@ def upload(content: bytes) -> str:
     """Check a plan, keep it, and return its name."""
     name = UPLOADED + store.name_of(content)
     parse(name, content)
-    store.put(content)
+    store.put(content, "plan")
     return name
 
 
@@ -98,7 +98,7 @@ def source(name: str) -> bytes:
         raise Refusal(
             "This server has no such lecture. If it was uploaded, upload it again on the Lectures page."
         )
-    if (content := store.get(name.removeprefix(UPLOADED))) is None:
+    if (content := store.get(name.removeprefix(UPLOADED), "plan")) is None:
         raise Refusal(f"This lecture's upload {store.EXPIRED}. Upload it again on the Lectures page.")
     return content
 

@@ -1,4 +1,4 @@
-"""The place in a lecture."""
+"""The place in a lecture or its homework, and the room of a poll."""
 
 from pages.kit.settings import Flag, Name, Number
 
@@ -15,4 +15,9 @@ LINE = Number("lecture_line", "Lines shown", 1, range(1, MAX_LINES + 1), reset_b
 EDITION = Name("lecture_edition", "Edition", "", reset_by=(LECTURE,))
 """Which list of steps the step's number counts in."""
 
-PLACE = (LECTURE, TEACHING, STEP, REVEALED, LINE, EDITION)
+TASK = Number("task", "Homework task", 0, range(MAX_STEPS + 1), reset_by=(LECTURE,))
+"""The one in view, counted from 1."""
+ROOM = Name("room", "Room code", "")
+"""The room that a phone has joined. A lecturer's own is never in a link."""
+
+PLACE = (LECTURE, TEACHING, STEP, REVEALED, LINE, EDITION, TASK)

@@ -15,7 +15,7 @@ def test_the_theorems_terms_fit_a_phone(page, server):
 
 
 def test_labels_stand_on_a_halo_above_every_line(page, server):
-    for link, label in ((f"bounds?{SMALL}", "at m = 8"), ("rates?sweep=dt&norms=5,5", "slope")):
+    for link, label in ((f"bounds?{SMALL}", "at width 8"), ("rates?sweep=dt&norms=5,5", "slope")):
         page.goto(f"{server.url}/{link}")
         settle(page)
         halo = page.locator(".stVegaLiteChart text[stroke]", has_text=label).first

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 from pages.shell import links
 from pages.teaching import plans
-from pages.teaching.clicker import Place, screens
+from pages.teaching.places import Place, screens
 
 PLAN = """
 title = "Mine"
@@ -22,6 +22,16 @@ question = "Is [this](https://example.org) a link?"
 def bottom(locator):
     box = locator.bounding_box()
     return box["y"] + box["height"]
+
+
+def address_of(place):
+    return unquote(links.relative_link(place.values, place.step.page))
+
+
+def heading_of(place):
+    if place.ended or place.asking:
+        return "The end" if place.ended else "Predict"
+    return place.step.title if place.step.slide else place.step.page.question
 
 
 def assert_fits_the_projector(page, step):
@@ -40,7 +50,7 @@ def assert_keeps_its_settings(page, values, step):
     settle(page)
 
 
-@pytest.mark.parametrize("name", ["paper", "exploration"])
+@pytest.mark.parametrize("name", plans.SHIPPED)
 def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
     plan = plans.load(name)
     page.goto(f"{server.url}/lecture?lecture={name}")
@@ -51,18 +61,28 @@ def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
     }).observe(document.body, {subtree: true, childList: true})""")
     page.get_by_role("button", name="Start the lecture").click()
     bar = page.locator(".st-key-clicker")
-    for count, step in enumerate(plan.steps, 1):
-        expect(bar).to_contain_text(f"{count}/{len(plan.steps)}")
-        if step.predict:
+    for place in screens(plan)[:-1]:
+        step = place.step
+        expect(bar).to_contain_text(f"{place.number}/{len(plan.steps)}")
+        page.wait_for_url(lambda url, place=place: unquote(url) == f"{server.url}/{address_of(place)}")
+        if place.line >= len(step.slide):
             settle(page)
-            expect(page.locator("h1")).to_have_text("Predict")
-            expect(page.locator(".stVegaLiteChart, .st-key-takeaway")).to_have_count(0)
-            page.keyboard.press("PageDown")
-            expect(bar).to_contain_text(step.answer[:15])
-        settle(page)
-        assert_fits_the_projector(page, step)
+            expect(page.locator("h1")).to_have_text(heading_of(place))
+            expect(
+                page.locator("[data-testid=stException], [data-testid=stAlert], .katex-error")
+            ).to_have_count(0)
+        if place.asking:
+            expect(page.locator(".stVegaLiteChart").first).to_be_visible()
+            expect(page.locator(".st-key-takeaway")).to_have_count(0)
+            assert bottom(page.locator(".st-key-cover")) <= 720, step.title
+        elif not step.slide:
+            assert_fits_the_projector(page, step)
+            assert_keeps_its_settings(page, step.values, step)
+        elif place.line == len(step.slide):
+            assert bottom(page.locator(".st-key-cover")) <= 720, step.title
+            for formula in page.locator(".katex-display").all():
+                assert formula.evaluate("one => one.scrollWidth <= one.clientWidth + 2"), step.title
         assert not page.evaluate("window.waited"), step.title
-        assert_keeps_its_settings(page, step.values, step)
         page.keyboard.press("PageDown")
     expect(page.locator("h1")).to_have_text("The end")
     page.keyboard.press("PageUp")
@@ -111,7 +131,7 @@ def busy_machine():
 @pytest.mark.usefixtures("busy_machine")
 def test_n_presses_move_n_screens_at_any_speed(page, server):
     every = screens(plans.load("exploration"))
-    here = every.index(Place(every[0].plan, 9))
+    here = every.index(Place(every[0].plan, 20))
     page.goto(f"{server.url}/{links.relative_link(every[here].values, every[here].step.page)}")
     settle(page)
     entries = page.evaluate("history.length")
@@ -122,14 +142,46 @@ def test_n_presses_move_n_screens_at_any_speed(page, server):
             page.wait_for_timeout(pause)
             here = min(max(here + (1 if press == "D" else -1), 0), len(every) - 1)
         place = every[here]
-        address = links.relative_link(place.values, place.step.page)
+        address = address_of(place)
         page.wait_for_url(lambda url, address=address: unquote(url) == f"{server.url}/{address}")
-        heading = "The end" if place.ended else "Predict" if place.asking else place.step.page.question
-        expect(page.locator("h1")).to_have_text(heading)
+        expect(page.locator("h1")).to_have_text(heading_of(place))
         expect(page.locator(".st-key-clicker")).to_contain_text(
-            "End" if place.ended else f"{place.number}/14"
+            "End" if place.ended else f"{place.number}/22"
         )
         expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
     page.locator(".st-key-clicker-previous button").dblclick()
-    expect(page.locator(".st-key-clicker")).to_contain_text(f"{every[here - 2].number}/14")
+    expect(page.locator(".st-key-clicker")).to_contain_text(f"{every[here - 2].number}/22")
     assert page.evaluate("history.length") == entries
+
+
+def test_the_presenter_view_follows_the_projector_and_moves_it(page, server):
+    place = next(place for place in screens(plans.load("paper")) if place.asking)
+    page.goto(f"{server.url}/{address_of(place)}")
+    settle(page)
+    page.get_by_role("button", name="Menu").click()
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Presenter view").click()
+    presenter = opened.value
+    for text in ("not yet shown", place.step.answer, place.step.note, place.plan.steps[place.number].title):
+        expect(presenter.get_by_test_id("stMain")).to_contain_text(text)
+    expect(page.locator("body")).not_to_contain_text("98%")
+    presenter.keyboard.press("PageDown")
+    expect(page.locator(".st-key-clicker")).to_contain_text("98%")
+    page.keyboard.press("PageDown")
+    expect(presenter.get_by_test_id("stMain")).to_contain_text("Still to come on this slide")
+
+
+def test_an_uploaded_slide_loads_nothing_and_links_nowhere(page, server):
+    """The `page` fixture fails the test if another host is asked for anything."""
+    slide = (
+        "<img src='http://example.org/a'> ![a](http://example.org/b) ![r] [c](http://example.org) "
+        "www.example.org\n"
+        "<http://example.org> $\\includegraphics{http://example.org/d}$ :streamlit: :red[x] "
+        "me@example.org\n\n"
+        "[r]: http://example.org/e\n\n```mermaid\nflowchart\nA@{ img: 'http://example.org/f' }\n```"
+    )
+    name = plans.upload(f"version = 2\ntitle = 'T'\n[[steps]]\ntitle = 'S'\nslide = '''{slide}'''".encode())
+    page.goto(f"{server.url}/lecture?lecture={name}&present=1&lecture_line=40")
+    expect(page.locator(".st-key-slide")).to_contain_text("flowchart")
+    settle(page)
+    expect(page.locator(".st-key-slide :is(a, img)")).to_have_count(0)

@@ -21,7 +21,7 @@ def test_each_of_the_four_controls_retrains_the_network_onto_q_star(server, page
     for label, key, expected in [
         ("a1", "PageUp", {"norms": r"(?!8,)[\d.]+,10,12,14"}),
         ("Action count A", "ArrowLeft", {"norms": r"[\d.]+,10,12"}),
-        ("Width m", "ArrowLeft", {"width": "24"}),
+        ("Network width", "ArrowLeft", {"width": "24"}),
         ("Step size Δt", "ArrowRight", {"dt": r"0\.2"}),
     ]:
         before = takeaway(page).inner_text()
@@ -32,9 +32,9 @@ def test_each_of_the_four_controls_retrains_the_network_onto_q_star(server, page
         link = parse_qs(urlparse(page.url).query)
         assert all(re.fullmatch(pattern, link[name][0]) for name, pattern in expected.items()), link
         said = takeaway(page).inner_text()
-        error, constant, agreement = map(float, re.findall(r"([\d.]+)%", said))
+        error, agreement = map(float, re.findall(r"([\d.]+)%", said))
         assert said.startswith("It has found Q*")
-        assert error <= min(0.5, constant / 3)
+        assert error <= 0.5
         assert agreement >= 97
 
     chart = page.get_by_test_id("stVegaLiteChart").first

@@ -14,16 +14,16 @@ def test_back_leaves_the_page_at_once_and_keeps_the_settings(page, server):
     settle(page)
     page.goto(f"{server.url}/")
     settle(page)
-    go(page, "rewards")
+    go(page, "training")
     for width in (48, 64):
-        page.get_by_test_id("stSidebar").get_by_role("slider", name="Width m").press("ArrowRight")
+        page.get_by_role("slider", name="Network width").press("ArrowRight")
         page.wait_for_url(re.compile(f"&width={width}&"))
     page.go_back()
     expect(page.locator("h1")).to_have_text("Bellman Lab")
-    page.wait_for_url(re.compile(r"/\?.*&width=64&"))
+    page.wait_for_url(re.compile(r"/\?.*\bwidth=64"))
     settle(page)
     here = page.url
-    for late in (f"{server.url}/rewards", here):  # What a run that Back overtook makes Streamlit do.
+    for late in (f"{server.url}/training", here):  # What a run that Back overtook makes Streamlit do.
         page.evaluate("address => history.pushState({}, '', address)", late)
 
     other = page.context.new_page()
@@ -51,18 +51,8 @@ def test_a_large_table_outlives_back_and_a_restart_and_its_editor_stays_in_view(
         expect(takeaway).to_contain_text("starboard has Barron norm")
         go(page, "home")
         page.get_by_role("button", name="Share").click()
-        link = page.get_by_test_id("stCode").inner_text().strip()
+        link = page.get_by_test_id("stCode").last.inner_text().strip()
         assert link.startswith(f"{server.url}/rl-training/?")
     with serve() as restarted:
         page.goto(f"{restarted.url}/rewards?{link.partition('?')[2]}")
         expect(takeaway).to_contain_text("starboard has Barron norm")
-
-
-def test_homes_pictures_stay_in_view_while_a_slider_moves(page, server):
-    page.goto(server.url)
-    settle(page)
-    lines, charts = page.locator(".st-key-pictures .mark-line path"), page.get_by_test_id("stVegaLiteChart")
-    before, drawn = lines.last.get_attribute("d"), charts.element_handles()
-    page.get_by_test_id("stSidebar").get_by_role("slider", name="Step size").press("End")
-    expect(lines.last).not_to_have_attribute("d", before)
-    assert [chart.evaluate("chart => chart.isConnected") for chart in drawn] == [True, True]

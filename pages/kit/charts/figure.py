@@ -39,9 +39,11 @@ CONFIG = {
         "subtitleColor": INK,
     },
     "text": {"fontSize": FONT_SIZE, "color": INK},
-    # A line shows only its first point's tooltip and label, yet Vega would write them for every point.
-    "line": {"strokeWidth": 2, "aria": False, "tooltip": None},
-    "area": {"aria": False, "tooltip": None},
+    # A screen reader gets the chart's text alternative, its axes and its legend, and not thousands of marks.
+    "mark": {"aria": False},
+    # A line shows only its first point's tooltip, yet Vega would write one for every point.
+    "line": {"strokeWidth": 2, "tooltip": None},
+    "area": {"tooltip": None},
     "rule": {"strokeWidth": 1.5, "color": INK},
     "point": {"size": 70},
 }

@@ -69,7 +69,7 @@ def _takeaway(lock: Lock, played: Walk, numbers: Numbers) -> str:
     left = f"What you have seen rules out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
     if not played.outcomes:
         return (
-            f"**Luck will not open this lock.** Random play ends in the pit in **{numbers['pit']}** of "
+            f"**Luck seldom opens this lock.** Random play ends in the pit in **{numbers['pit']}** of "
             f"episodes, and reaches the prize lane once in **{numbers['odds']}** (computed exactly)."
         )
     if "earned" not in numbers:

@@ -24,7 +24,7 @@ from pages.lessons.control.settings import (
 )
 from core.continuous.training import Run
 
-HEIGHT = 370
+HEIGHT = 345
 
 
 def control_row(values: Values) -> None:
@@ -69,7 +69,7 @@ def _pick_start(selection: Mapping[str, Any]) -> tuple[float, float]:
 
 def start_sliders() -> None:
     """For the keyboard, which cannot click the plane."""
-    with st.expander("Set the start with sliders", type="compact"):
+    with st.expander("Set the start with sliders"):
         for column, setting in zip(st.columns(2), (START_X, START_Y), strict=True):
             with column:
                 shares = [tenths / 10 for tenths in range(11)]

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.kit import controls, errors, session
 from pages.kit.text import plain
-from pages.teaching import plans
+from pages.teaching import hosts, plans
 from pages.teaching.plan import Plan
 from pages.teaching.settings import LECTURE
 from core import Refusal
@@ -52,9 +52,14 @@ def own_plan(plan: Plan) -> None:
         "A plan is a text file. Download one, edit it, and upload it. "
         "A step's link can be pasted from any page's Share menu."
     )
-    st.download_button(
-        "Download this plan", partial(plans.source, plan.name), f"{plan.name}.toml", on_click="ignore"
-    )
+    whole = hosts.shows_solutions()
+
+    def file() -> bytes:
+        return plans.source(plan.name) if whole else hosts.without_solutions(plans.source(plan.name))
+
+    st.download_button("Download this plan", file, f"{plan.name}.toml", on_click="ignore")
+    if not whole:
+        st.caption("This app hides the homework's solutions and its marking fields, in that file too.")
     st.file_uploader("Upload a plan", type="toml", key=FILE, on_change=_take_upload, max_upload_size=1)
     if FAULT in st.session_state:
         st.error(plain(st.session_state[FAULT]))

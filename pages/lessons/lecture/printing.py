@@ -70,7 +70,7 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
     return nh3.clean(mathml, tags=MATHML, attributes={"*": LOOKS})
 
 
-def _markdown(text: str) -> str:
+def markdown(text: str) -> str:
     return str(slides.markdown(_formula).render(text))
 
 
@@ -89,12 +89,12 @@ def _section(number: int, step: Step, scene: Scene, images: str) -> str:
     heading, figure = f"<h2>{number}. {escape(step.title)}</h2>", f"<figure>{images}</figure>"
     if step.slide:
         text = slides.filled("\n".join(step.slide), scene.numbers)
-        return f"<section>{heading}{_markdown(text)}{figure}</section>"
+        return f"<section>{heading}{markdown(text)}{figure}</section>"
     return (
         f"<section>{heading}<p><em>{escape(step.question)}</em></p>"
         f'<p class="settings">{escape(covers.settings_line(step, step.values))}</p>{figure}'
         f"<p>{escape(step.answer)}</p>"
-        f'<div class="finding">{_markdown(slides.inert(scene.takeaway))}</div></section>'
+        f'<div class="finding">{markdown(slides.inert(scene.takeaway))}</div></section>'
     )
 
 

@@ -32,7 +32,7 @@ LESSON = Lesson(
     prepare=prepare,
     finished=finished,
     numbers=("error", "constant_error", "agreement", "loss"),
-    statements=("optimal_q", "bellman_loss", "objective"),
+    statements=("mdp", "optimal_q", "bellman_loss", "objective"),
     idle=lambda values: (LEAF_WIDTH,),
     gist="Fit a network to samples. *Eq. (6)*",
 )

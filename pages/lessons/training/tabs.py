@@ -18,7 +18,11 @@ def draw(tab: str, run: Run) -> None:
     """`run` ends at the step on show."""
     if tab == "The network":
         st.markdown(details.size_note(run))
-        figures.draw(details.diagram(run.q.networks[0].size), height=150)
+        figures.draw(
+            details.diagram(run.q.networks[0].size),
+            height=150,
+            alt="The residual blocks of one action's network, in a row.",
+        )
         names = run.problem.names
         action = st.selectbox(
             "What each block adds, for action", range(len(names)), format_func=names.__getitem__

@@ -168,3 +168,17 @@ def test_the_hosts_budget_refuses_a_task_before_it_starts(monkeypatch, variable,
     monkeypatch.setenv(variable, value)
     with pytest.raises(Refusal, match=message):
         new_queue().follow("ann", "run", Task(pytest.fail, (), Cost(1, 10, "the width")))
+
+
+def test_a_rooms_lecturer_goes_first_with_one_job_and_past_a_full_lane(gate):
+    queue, started = new_queue(capacity=2), threading.Semaphore(0)
+    queue.follow("student", "a", Task(gated, (gate, started, "running"), SHORT))
+    assert started.acquire(timeout=NEVER)
+    theirs = queue.follow("another", "a", Task(quick, (0,), SHORT))
+    first = queue.follow("lecturer", "a", Task(quick, (1,), SHORT), room="ROOM")
+    second = queue.follow("their other tab", "a", Task(quick, (2,), SHORT), room="ROOM")
+    assert first.place < theirs.place < second.place
+    queue.follow("another", "b", first.task)
+    queue.leave("lecturer", "a")
+    queue.follow("their other tab", "a", second.task, room="ROOM")
+    assert second.place < theirs.place < first.place

@@ -114,7 +114,7 @@ def test_the_tabs_use_the_sizes_of_the_picture_above_them(shown, wider, shorter,
     wider, shorter, more = (10.0**power if shown == "ruler" else 1 for power in (wider, shorter, more))
     bound = ct.a_priori_bound(ct.Problem(dt=0.1 / shorter), width=32 * wider, samples=2048 * more)
     assert bounds.explored(values)[1] == bound
-    assert all(f"| {number(term)} |" in details.theorem(values) for term in bound.terms.values())
+    assert all(f"**{number(term)}**" in details.theorem(values) for term in bound.terms.values())
     marks = details.step_advice(values)[0].tables["marks"].set_index("label")["dt"]
     assert (marks["your Δt"], marks["terms cross"]) == (0.1 / shorter, crossover_dt(ct.Problem(), 32 * wider))
 

@@ -24,7 +24,7 @@ def curve(app, action, column, chart=0):
 
 def test_home_draws_the_optimal_q_of_the_settings_and_links_every_topic():
     app = visit("?norms=3,20&dt=0.3")
-    states, drawn = curve(app, "a2", "line", chart=1)
+    states, drawn = curve(app, "a2", "line", chart=2)
     assert drawn == pytest.approx(ct.optimal_q(ct.Problem(norms=(3, 20), dt=0.3))(states)[:, 1])
     for name in [name for name, entry in PAGES.items() if entry.gist]:
         assert app.get_by_key(f"landmark-{name}").get("page_link")[0].proto.page == name
@@ -40,8 +40,9 @@ def test_a_rewards_bars_and_drawn_curve_have_the_norm_picked():
 
 
 @pytest.mark.parametrize(("width", "vacuous"), [(16, True), (4096, False)])
-def test_the_rewards_takeaway_calls_a_vacuous_bound_vacuous(width, vacuous):
-    assert ("vacuous" in takeaway(visit(f"rewards?norms=8,4&leaf_width={width}"))) == vacuous
+def test_the_rewards_page_calls_a_vacuous_bound_vacuous(width, vacuous):
+    app = visit(f"rewards?norms=8,4&leaf_width={width}")
+    assert any("which is vacuous" in text.value for text in app.markdown) == vacuous
 
 
 @pytest.mark.slow
@@ -96,10 +97,11 @@ def test_no_stop_is_dead_while_the_horizon_is_held_and_no_shorter_step_lowers_th
     assert (np.diff([(1 - problem.gamma) * gap_bound(problem) for problem in shown]) <= 0).all()
 
 
-def test_the_flow_tab_says_that_it_moves_the_boat():
+def test_the_boats_start_has_one_slider_and_it_says_so():
     app = visit("effective_solution?scenario=harbours", wait=False)
     app.session_state["details:The gap as Δt shrinks"] = "The flow"
-    assert "boat" in widget(app.run(), "start_x").label
+    app.session_state["more"] = True
+    assert "boat" in widget(app.run(), "start_x").label.lower()
 
 
 def test_notation_explains_the_horizon():

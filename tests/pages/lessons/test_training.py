@@ -14,15 +14,18 @@ from pages.kit import player
 from pages.kit.continuous.progress import network_file, run_until
 from pages.kit.continuous.settings import TABLE
 from pages.kit.continuous.training import training_task
-from pages.kit.text import number, percent
+from pages.kit.settings import Values
+from pages.kit.text import percent
 from pages.lessons.training import view
 from pages.shell import links
+from pages.shell.catalog import PAGES
 from tests.claims import finish
 from tests.driver import APP, charts, settled, takeaway, visit, widget
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
 from core.continuous.proof.bounds import lambda_min
 from core.continuous.training import TrainSettings
+from core.continuous.training.assessment import measure_fit
 
 QUICK = "width=8&samples=512"
 ODD_NAMES = ('"); print("status: run', "{x} **b** \\ é'")
@@ -54,7 +57,7 @@ def test_training_starts_by_itself_and_lands_on_q_star():
     assert gap(app) < 0.05
     last = table(app, "lines").groupby("series")["value"].last()
     assert last["held-out"] < 1e-4 * last["zero network"]
-    assert f"Held-out loss {number(last['held-out'], 2)}" in takeaway(app)
+    assert PAGES["training"].finished(Values()).numbers["loss"].value == last["held-out"]
     assert any("(2, 32, 3, 3)" in text.value for text in app.markdown)
     assert len(table(app, "boxes")) == 3
     blocks = table(app, "lines", 1).pivot(index="state", columns="series", values="value")
@@ -112,10 +115,10 @@ def test_a_run_can_be_stopped_and_run_again():
     ("query", "phrases"),
     [
         (f"penalty={lambda_min(ct.Problem())}", ["shrunk the network to nothing"]),
-        ("penalty=0.0001", ["A poor fit", "smaller λ"]),
+        ("penalty=0.0001", ["No better than a constant", "smaller λ"]),
         ("method=adam&learning_rate=1", ["Adam diverged", "smaller η"]),
         ("norms=50,50,50,50&width=4", ["A poor fit", "larger width"]),
-        ("state_dim=8&samples=256", ["No better than a constant", "more samples"]),
+        ("state_dim=8&samples=256", ["poor steering", "more samples"]),
         ("state_dim=32&norms=3,4,5,6", ["No better than a constant", "see Coverage"]),
     ],
 )
@@ -130,7 +133,7 @@ def test_adam_puts_the_learning_rate_beside_the_step_size():
     def row(query):
         return [slider.label for slider in visit(f"training?{query}").get_by_key("controls").select_slider]
 
-    assert row(QUICK) == ["Width m", "Step size Δt", "Penalty λ"]
+    assert row(QUICK) == ["Network width", "Step size Δt"]
     assert row("method=adam&learning_rate=1")[1:3] == ["Step size Δt", "Learning rate η"]
 
 
@@ -185,7 +188,7 @@ def test_the_file_the_script_and_the_tabs_follow_the_step_on_show():
     assert table(open_tab(app, "Loss and steering"), "lines", 1)["step"].max() == 3
     names = {}
     exec(open_tab(app, "Take it away").code[0].value, names)
-    assert f"Held-out loss {number(names['run'].history[-1].held_out_loss, 2)}" in said
+    assert f"**{percent(measure_fit(names['run'].problem, names['run'].q).error)}** from" in said
     curves = table(app, "curves")
     task = training_task(links.decode(dict(parse_qsl(QUICK)))[0])
     file = network_file(run_until(finish(task), 3))
@@ -204,7 +207,7 @@ def test_after_stop_the_script_and_the_link_end_where_the_page_did():
     exec(open_tab(app, "Take it away").code[0].value, names)
     last = names["run"].history[-1]
     assert takeaway(app).startswith(f"Step {last.step:,} (Adam)") and last.step < 3000
-    assert f"Held-out loss {number(last.held_out_loss, 2)}" in takeaway(app)
+    assert f"**{percent(measure_fit(names['run'].problem, last.q).error)}** from" in takeaway(app)
     assert app.query_params["training_step"] == str(last.step)
 
 

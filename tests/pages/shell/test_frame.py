@@ -1,5 +1,7 @@
 """The frame that every page stands in."""
 
+import re
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -21,12 +23,16 @@ def test_settings_follow_the_visitor_and_a_reload_restores_them():
     assert [widget(reloaded, key).value for key in ("actions", "norm4", "width", "dt")] == [5, 33.3, 64, 0.02]
 
 
-def test_adam_brings_its_learning_rate_beside_the_step_size():
+def test_a_page_shows_only_the_controls_that_change_it():
     def labels(link):
-        return [slider.label for slider in visit(link).sidebar.select_slider]
+        app = visit(link)
+        app.session_state["more"] = True
+        return " ".join(slider.label for slider in [*app.run().select_slider, *app.slider])
 
-    assert labels("") == ["Width m", "Step size Δt"]
-    assert labels("?method=adam") == ["Width m", "Step size Δt", "Learning rate η"]
+    assert not re.search("Network width|Step size|Samples|Penalty", labels("rewards"))
+    assert not re.search("Episodes|Runs\\b(?!')", labels("bellman_rank"))
+    assert not re.search("Lanes|Horizon", labels("optimism?optimism_view=linear&episodes=100"))
+    assert "Leaf width" not in labels("training?width=8&samples=256")
 
 
 @pytest.mark.slow
@@ -43,7 +49,7 @@ def test_a_value_between_the_stops_is_kept():
 
 
 def test_norms_come_back_with_their_actions():
-    app = visit("?norms=20,3,12,40,5")
+    app = visit("rewards?norms=20,3,12,40,5")
     widget(app, "actions").set_value(2).run()
     widget(app, "norm0").set_value(9.0).run()
     assert widget(app, "actions").set_value(5).run().query_params["norms"] == "9,3,12,40,5"

@@ -61,7 +61,7 @@ def test_a_link_writes_out_the_defaults_too():
     promised = "norms state_dim gamma dt width leaf_width samples method learning_rate penalty seed"
     assert set(promised.split()) <= set(links.encode(Values(), PAGES["training"]))
     assert set(links.encode(Values(), PAGES["regret"])) == {
-        setting.key for setting in LINKED[PAGES["bellman_rank"]]
+        setting.key for setting in LINKED[PAGES["bellman_rank"]] if setting.default != ""
     }
 
 

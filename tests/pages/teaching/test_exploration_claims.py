@@ -16,12 +16,13 @@ from pages.lessons.optimism import view as optimism
 from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE
 from pages.lessons.regret import view as regret
 from pages.lessons.regret.settings import LEARNERS, LOCK_CONSTANTS
+from pages.shell.catalog import PAGES
 from pages.teaching.plans import load
-from tests.claims import Claims, finish
+from tests.claims import Claims, claimed, finish
 from core import episodic as ep
 from core.episodic import studies
+from core.episodic.by_hand import FALL, JUMP, STAY, walk
 from core.episodic.planning import policy_value
-from core.episodic.potential import regret_argument
 from core.episodic.trace import optimism_by_lane
 from core.episodic.worlds import incomplete, linear
 from core.episodic.worlds.lock import random_reach
@@ -44,14 +45,14 @@ def rank_of(values, **changes):
     return np.linalg.matrix_rank(ep.bellman_error_matrix(lock, step=shared.step(values), kind=values[KIND]))
 
 
-@pytest.mark.parametrize("step", PLAN.steps + PLAN.homework, ids=lambda step: step.title)
+@pytest.mark.parametrize("step", claimed(PLAN), ids=lambda step: step.title)
 @pytest.mark.slow
 def test_the_claim_holds(step):
     claim.check(step)
 
 
 def test_no_check_is_idle():
-    assert set(claim.checks) == {step.title for step in PLAN.steps + PLAN.homework}
+    assert set(claim.checks) == {step.title for step in claimed(PLAN)}
 
 
 @claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%")
@@ -127,7 +128,7 @@ def _(values):
     assert cure_run(values.having(CURE, "average")).cumulative_regret[-1] < 10
 
 
-@claim("Nested ellipses", "On the rim", "2d ln(1 + T/d)")
+@claim("Nested ellipses", "On the rim")
 def _(values):
     run, t = finish(optimism.task(values)), values[EPISODE] - 1
     for step in range(2):
@@ -142,15 +143,6 @@ def _(values):
 def _(values):
     assert shared.lock(values) == ep.Lock(observations=10_000, rank=4)
     assert rank_of(values) == rank_of(values, observations=100) == 4 < rank_of(values, leak=0.1)
-
-
-@claim("The same proof, without features", "32 dimensions")
-def _(values):
-    found = regret_argument(moment(values)[0], step=shared.step(values))
-    assert found.dimension == 32
-    assert (np.abs(found.errors) <= found.product + 1e-12).all()
-    assert found.misfit.max() < found.misfit_scale
-    assert (found.potential <= found.bound).all()
 
 
 @claim("The bill", "Five learners", "over 700", "a fifth", "under 50")
@@ -190,6 +182,13 @@ def _(values):
 @claim("Break the rank", "at step 4", "12, 16 and 20")
 def _(values):
     assert shared.step(values) == 4
+    values = values.having(shared.LEAK, 0.5)
+    for lanes in (2, 3):
+        assert [rank_of(values, rank=lanes, actions=actions) for actions in (3, 4, 5)] == [
+            3 * lanes,
+            4 * lanes,
+            5 * lanes,
+        ]
     for observations in (100, 10_000):
         assert [rank_of(values, actions=actions, observations=observations) for actions in (3, 4, 5)] == [
             12,
@@ -226,3 +225,37 @@ def _(values):
     spoiled = 1 - (1 - 0.1 * (lock.actions - 2) / lock.actions) ** lock.horizon
     assert round(spoiled, 2) == 0.26
     assert lock.best_return - policy_value(lock.mdp, dithering) > 0.6 * spoiled > 0.15
+
+
+@claim("Play the lock", "One stays in the lane, one jumps", "rules some codebooks out")
+def _(values):
+    lock = shared.lock(values)
+    walks = [walk(lock, [action], seed=0) for action in range(lock.actions)]
+    assert sorted(one.outcomes[0] for one in walks) == [STAY, JUMP, FALL, FALL]
+    assert all(one.possible[lock.true_codebook] and not all(one.possible) for one in walks)
+
+
+@claim("Prove: the elliptical potential lemma", "2d ln(1 + TW²/(dλ))")
+def _(values):
+    numbers = PAGES["optimism"].finished(values).numbers
+    assert numbers["potential"].value <= numbers["potential_bound"].value
+
+
+@claim("Write a learner", "ep.regret(ep.Lock(), Mine, episodes=2000, seeds=10)[:, -1].mean()")
+def _(values):
+    class Mine:
+        """Written from the task's text alone."""
+
+        def __init__(self, hypotheses, rng):
+            self.hypotheses, self.shortfall = hypotheses, np.zeros((2, len(hypotheses.start_values)))
+
+        def plan(self):
+            trusted = self.shortfall[0] <= 1.5 * np.sqrt(self.shortfall[1])
+            self.k = (trusted * self.hypotheses.start_values).argmax()
+            return self.hypotheses.policy(self.k)
+
+        def observe(self, episodes):
+            n = episodes.rewards.shape[1]
+            self.shortfall[:, self.k] += n * self.hypotheses.start_values[self.k] - episodes.rewards.sum(), n
+
+    assert ep.regret(ep.Lock(), Mine, episodes=2000, seeds=10)[:, -1].mean() < 700

@@ -6,7 +6,8 @@ from pages.kit.continuous.settings import DT
 from pages.kit.settings import Values
 from pages.shell import links
 from pages.teaching import plans
-from tests.driver import visit, widget
+from pages.teaching.places import screens
+from tests.driver import takeaway, visit, widget
 
 PLAN = """
 title = "Mine"
@@ -23,13 +24,15 @@ predict = true
 SECOND = '[[steps]]\ntitle = "Second"'
 
 
-@pytest.mark.parametrize("name", ["paper", "exploration"])
+@pytest.mark.parametrize("name", plans.SHIPPED)
 def test_a_shipped_plan_fills_about_an_hour(name):
     plan = plans.load(name)
     assert 55 <= sum(step.minutes for step in plan.steps) <= 65
-    assert all(step.note and step.answer for step in plan.steps)
-    assert sum(step.predict for step in plan.steps) >= 4
-    assert len(plan.homework) == 3
+    assert all(step.note and (step.answer or step.slide) for step in plan.steps)
+    predictions = [step for step in plan.steps if step.predict]
+    assert len(predictions) >= 4 and all(step.before and step.choices for step in predictions)
+    assert any(task.title.startswith("Prove") for task in plan.homework)
+    assert any(task.number and task.vary for task in plan.homework)
 
 
 def test_a_plan_saved_on_windows_takes_a_pasted_address():
@@ -76,11 +79,13 @@ def test_a_hosts_plan_can_be_taught(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_prediction_hides_the_page_until_the_next_click():
-    number = 1 + [step.predict for step in plans.load("paper").steps].index(True)
-    app = visit(f"effective_solution?present=1&lecture=paper&lecture_step={number}")
-    assert (app.title[0].value, len(app.get("vega_lite_chart"))) == ("Predict", 0)
-    assert app.button(key="clicker-next").click().run().get("vega_lite_chart")
+def test_a_prediction_keeps_the_earlier_picture_and_hides_the_answer():
+    place = next(place for place in screens(plans.load("paper")) if place.asking)
+    app = visit(links.relative_link(place.values, place.step.page))
+    said = " ".join(part.value for part in app.markdown).replace("\\", "")
+    assert (app.title[0].value, len(app.get("vega_lite_chart"))) == ("Predict", 2)
+    assert "0.3 → 0.005" in said and place.step.title not in said and "98" not in said
+    assert "98%" in takeaway(app.button(key="clicker-next").click().run())
 
 
 def test_an_unknown_lecture_still_draws_the_page():

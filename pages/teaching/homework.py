@@ -1,0 +1,106 @@
+"""A student's own version of each task, and the file of their answers."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pages.kit import store
+from pages.kit.settings import Setting, Values
+from pages.shell import links
+from pages.teaching import slides
+from pages.teaching.plan import Homework, Plan
+from core import Refusal
+
+FORMAT, VERSION = "bellman-lab answers", 1
+MAX_ID, MAX_ANSWER, MAX_BYTES = 60, 6000, 5_000_000
+
+
+@dataclass(frozen=True)
+class Work:
+    student: str = ""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """By the task's number."""
+
+
+def same_form(student: str) -> str:
+    """Letter case and spaces don't tell students apart."""
+    return "".join(unicodedata.normalize("NFKC", student).casefold().split())
+
+
+def assigned(task: Homework, student: str) -> Values:
+    """Where this student's task opens. Stored answers depend on this choice never changing."""
+
+    def pick(setting: Setting[Any]) -> Any:
+        drawn = store.name_of(json.dumps([same_form(student), task.title, setting.key]).encode())
+        return task.vary[setting][int(drawn, 16) % len(task.vary[setting])]
+
+    return task.values.taking(task.vary, Values({setting: pick(setting) for setting in task.vary}))
+
+
+def question(task: Homework, student: str) -> str:
+    values = assigned(task, student)
+    own = {one.key: one.describe(values[one]) if student else "…" for one in task.vary}
+    return slides.filled(task.question, own) if own else task.question
+
+
+def fingerprint(plan: Plan) -> str:
+    """Of what decides a student's tasks. Wording, solutions and tolerances can be mended afterwards."""
+    tasks = [
+        [
+            task.title,
+            task.page.name,
+            sorted(links.encode(task.values).items()),
+            sorted((one.key, [*map(one.write, options)]) for one, options in task.vary.items()),
+        ]
+        for task in plan.homework
+    ]
+    return store.name_of(json.dumps(tasks).encode())[:12]
+
+
+def answer_file(plan: Plan, work: Work) -> str:
+    head = {"format": FORMAT, "version": VERSION, "lecture": plan.title, "tasks": fingerprint(plan)}
+    return json.dumps(head | {"student": work.student, "answers": work.answers}, indent=1)
+
+
+class Foreign(Refusal):
+    """A sound file, but not one of answers to these tasks."""
+
+
+def read_answers(plan: Plan, content: bytes) -> Work:
+    if len(content) > MAX_BYTES:
+        raise Foreign("It is far larger than an answer file.")
+    try:
+        found = json.loads(content)
+    except (ValueError, RecursionError):
+        if FORMAT.encode() in content.replace(b"\0", b"") or not content.strip():
+            raise Refusal("It is cut short or garbled. Ask for a fresh download.") from None
+        found = None
+    if not isinstance(found, dict) or found.get("format") != FORMAT:
+        raise Foreign("It is not an answer file.")
+    if found.get("version") != VERSION:
+        raise Foreign(f"Its format is not version {VERSION}.")
+    if found.get("tasks") != fingerprint(plan):
+        raise Foreign(
+            f"It answers other tasks: those of "
+            f"{json.dumps(str(found.get('lecture'))[:100], ensure_ascii=False)}, as the student had them."
+        )
+    student, answers = found.get("student"), found.get("answers")
+    if not isinstance(student, str) or not isinstance(answers, dict):
+        raise Refusal("Its student ID or its answers are missing.")
+    if not all(isinstance(answer, str | int | float) for answer in answers.values()):
+        raise Refusal("One of its answers is neither text nor a number.")
+    return Work(student, {number: str(answer) for number, answer in answers.items()})
+
+
+def readings_of(answer: str) -> list[float]:
+    """The numbers that a typed answer may mean: 42%, −138, 6.4e17, 6.4×10¹⁷, 0,42, and 1,024 in two ways."""
+    text = re.sub("([⁻⁰¹²³⁴-⁹]+)", r"^\1", answer)
+    text = "".join(unicodedata.normalize("NFKC", text).replace("−", "-").split()).rstrip("%.")
+    text = re.sub(r"^10\^", "1e", re.sub(r"[×x*·]10\^", "e", text))
+    spellings = [text.replace(",", ".")]
+    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        spellings.append(text.replace(",", ""))
+    return [float(one) for one in spellings if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", one)]

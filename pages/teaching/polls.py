@@ -1,0 +1,109 @@
+"""A poll, as the projector shows it: the room's buttons, its invitation, and the votes."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from pages.kit import browser, controls, errors, figures, jobs
+from pages.kit.text import plain
+from pages.shell.share import app_address
+from pages.teaching import rooms
+from pages.teaching.hosts import is_local
+from pages.teaching.places import Place
+from pages.teaching.rooms import Poll
+from pages.teaching.settings import ROOM
+
+LETTERS = "ABCDE"
+ON_LOCALHOST = (
+    "**Phones cannot reach localhost.** Join their Wi-Fi, and open the Network URL that the app printed as "
+    "it started. Or use a hosted app."
+)
+
+
+class Room(NamedTuple):
+    key: str | None = None
+    """The lecturer's, once their browser has answered."""
+    code: str = ""
+    """Empty unless they have opened one."""
+
+
+def poll_of(place: Place) -> Poll:
+    return Poll(place.step.question, place.step.choices)
+
+
+def follow(place: Place) -> Room:
+    """Move this browser's room, if it has one, to the screen on show."""
+    room = Room(browser.key())
+    if room.key:
+        with errors.shown():
+            room = Room(
+                room.key, rooms.ask(room.key, poll_of(place) if place.asking and place.step.choices else None)
+            )
+    jobs.lecture_to(room.code)
+    return room
+
+
+def _open(key: str) -> None:
+    rooms.open_room(key)
+
+
+def button(room: Room, where: str) -> None:
+    label, action = ("Close the room", rooms.close_room) if room.code else ("Open a room for phones", _open)
+    controls.button(
+        label, partial(action, room.key or ""), key=f"room:{where}:{label}", disabled=not room.key
+    )
+
+
+def invitation(room: Room, where: str) -> None:
+    import segno
+
+    address = f"{app_address()}vote"
+    if is_local(address):
+        st.container(key=f"unreachable-{where}").warning(ON_LOCALHOST)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        link = f"{address}?{ROOM.key}={room.code}"
+        st.image(segno.make(link).png_data_uri(scale=8), width=190, alt=f"A QR code for {link}")
+        with st.container(gap=None, key=f"invitation-{where}"):
+            st.markdown(f"**{room.code}**")
+            st.caption(plain(address.removeprefix(f"{urlsplit(address).scheme}://")))
+
+
+@st.fragment(run_every=2)
+@errors.shown()
+def _count(room: Room, poll: Poll) -> None:
+    count = sum(rooms.tally(room.code, poll))
+    st.markdown(f"**{count:,}** vote{'s' * (count != 1)} so far")
+
+
+def choices(room: Room, place: Place) -> None:
+    """How the votes fall stays hidden until the answer."""
+    for letter, choice in zip(LETTERS, place.step.choices, strict=False):
+        st.markdown(f"**{letter}** &ensp;{plain(choice)}")
+    if room.code:
+        invitation(room, "question")
+        _count(room, poll_of(place))
+    else:
+        st.caption("Show of hands, or:")
+        button(room, "question")
+
+
+def votes(room: Room, place: Place) -> list[int]:
+    """On the poll whose answer is on show."""
+    return rooms.tally(room.code, poll_of(place)) if room.code and place.revealed else []
+
+
+def histogram(place: Place, counts: Sequence[int]) -> None:
+    import pandas as pd
+
+    from pages.teaching.histogram import chart
+
+    labels = [f"{letter}  {choice}" for letter, choice in zip(LETTERS, place.step.choices, strict=False)]
+    told = "Votes. " + "; ".join(f"{label}: {count}" for label, count in zip(labels, counts, strict=True))
+    figures.draw(
+        chart().fill(votes=pd.DataFrame({"choice": labels, "votes": counts})),
+        height=90 * len(labels),
+        alt=told,
+    )

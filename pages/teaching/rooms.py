@@ -1,0 +1,141 @@
+"""Rooms and their votes, in the store. A browser is known by a random key, of which only hashes are kept."""
+
+import json
+import secrets
+import sqlite3
+import time
+from typing import NamedTuple
+
+from pages.kit import store
+from core import Refusal
+
+LETTERS, CODE_LENGTH = "BCDFGHJKLMNPQRSTVWXZ", 5
+"""Without vowels, so that a code is never a word."""
+MAX_ROOMS, MAX_VOTES, HOURS = 200, 10_000, 12
+"""A room holds this many votes in all, and lasts this long after its lecturer's last question."""
+
+
+class Poll(NamedTuple):
+    question: str
+    choices: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return _hashed(json.dumps(self))
+
+
+class Asked(NamedTuple):
+    """What a phone shows: the poll that is open, if any, and its own vote."""
+
+    poll: Poll | None
+    choice: int | None
+
+
+def _hashed(text: str) -> str:
+    return store.name_of(text.encode())
+
+
+def _oldest() -> float:
+    return time.time() - 3600 * HOURS
+
+
+def _room_of(database: sqlite3.Connection, key: str) -> str:
+    row = database.execute(
+        "SELECT code FROM rooms WHERE owner = ? AND used > ?", (_hashed(key), _oldest())
+    ).fetchone()
+    return row[0] if row else ""
+
+
+def _drop(database: sqlite3.Connection, key: str) -> None:
+    """This key's room, and those that have expired."""
+    gone = database.execute(
+        "DELETE FROM rooms WHERE owner = ? OR used <= ? RETURNING code", (_hashed(key), _oldest())
+    ).fetchall()
+    database.executemany("DELETE FROM votes WHERE code = ?", gone)
+
+
+def room_of(key: str) -> str:
+    """The code of the room that this browser opened, or ""."""
+    with store.transaction() as database:
+        return _room_of(database, key)
+
+
+def open_room(key: str) -> str:
+    """A browser has at most one."""
+    with store.transaction() as database:
+        database.execute("BEGIN IMMEDIATE")
+        if code := _room_of(database, key):
+            return code
+        _drop(database, key)
+        taken = {code for (code,) in database.execute("SELECT code FROM rooms")}
+        if len(taken) >= MAX_ROOMS:
+            raise Refusal(f"This server already has {MAX_ROOMS} rooms open. Ask for a show of hands.")
+        while not code or code in taken:
+            code = "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))
+        database.execute("INSERT INTO rooms VALUES (?, ?, ?, '')", (code, _hashed(key), time.time()))
+    return code
+
+
+def close_room(key: str) -> None:
+    with store.transaction() as database:
+        _drop(database, key)
+
+
+def ask(key: str, poll: Poll | None) -> str:
+    """Put a poll to this browser's room, or end the voting. Returns the room's code, or "" if it has none."""
+    asking = json.dumps(poll) if poll else ""
+    with store.transaction() as database:
+        code = _room_of(database, key)
+        # Most clicks change nothing, and a write would have to wait for the votes.
+        if code and _asking(database, code) != poll:
+            database.execute(
+                "UPDATE rooms SET asking = ?, used = ? WHERE code = ?", (asking, time.time(), code)
+            )
+    return code
+
+
+def _asking(database: sqlite3.Connection, code: str) -> Poll | None:
+    row = database.execute(
+        "SELECT asking FROM rooms WHERE code = ? AND used > ?", (code, _oldest())
+    ).fetchone()
+    if not row:
+        raise Refusal("No room has this code. Check it against the projector: the room may have closed.")
+    if not row[0]:
+        return None
+    question, choices = json.loads(row[0])
+    return Poll(question, tuple(choices))
+
+
+def asked(code: str, key: str) -> Asked:
+    with store.transaction() as database:
+        if not (poll := _asking(database, code)):
+            return Asked(None, None)
+        row = database.execute(
+            "SELECT choice FROM votes WHERE code = ? AND poll = ? AND voter = ?",
+            (code, poll.name, _hashed(code + key)),
+        ).fetchone()
+    return Asked(poll, row and row[0])
+
+
+def vote(code: str, key: str, poll: Poll, choice: int) -> None:
+    """It replaces this browser's earlier vote on the poll."""
+    with store.transaction() as database:
+        database.execute("BEGIN IMMEDIATE")
+        if _asking(database, code) != poll:
+            raise Refusal("That question had closed, so your tap was not counted.")
+        database.execute(
+            "INSERT OR REPLACE INTO votes VALUES (?, ?, ?, ?)", (code, poll.name, _hashed(code + key), choice)
+        )
+        if database.execute("SELECT count(*) FROM votes WHERE code = ?", (code,)).fetchone()[0] > MAX_VOTES:
+            raise Refusal(f"This room is full, at {MAX_VOTES:,} votes. The lecturer can open a new one.")
+
+
+def tally(code: str, poll: Poll) -> list[int]:
+    with store.transaction() as database:
+        counts = dict(
+            database.execute(
+                "SELECT choice, count(*) FROM votes WHERE code = ? AND poll = ? GROUP BY choice",
+                (code, poll.name),
+            )
+        )
+    return [counts.get(choice, 0) for choice in range(len(poll.choices))]

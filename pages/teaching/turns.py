@@ -1,0 +1,42 @@
+"""Phones share one interpreter with the lecturer, so they go one at a time, and give way to a click."""
+
+import threading
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from cachetools import TTLCache
+
+RIGHT_OF_WAY, LONGEST_WAIT = 1.0, 3.0
+"""In seconds: how long a click holds the phones back, and how long a phone lets clicks do so."""
+
+_ONE_PHONE = threading.Lock()
+_phones: TTLCache[Hashable, bool] = TTLCache(5000, ttl=60)
+_quiet_until = 0.0
+
+
+@contextmanager
+def lecturers() -> Iterator[None]:
+    global _quiet_until
+    _quiet_until = mine = time.monotonic() + RIGHT_OF_WAY
+    try:
+        yield
+    finally:
+        if _quiet_until == mine:
+            _quiet_until = 0.0
+
+
+@contextmanager
+def phones(who: Hashable) -> Iterator[None]:
+    latest = time.monotonic() + LONGEST_WAIT
+    with _ONE_PHONE:
+        _phones[who] = True
+        while time.monotonic() < min(_quiet_until, latest):
+            time.sleep(0.02)
+        yield
+
+
+def poll_seconds() -> float:
+    """How often a phone looks for a new question: a crowd looks less often."""
+    with _ONE_PHONE:
+        return 2 + 0.03 * len(_phones)

@@ -1,0 +1,75 @@
+"""What a newcomer meets: Home, the lock by hand, a phone, a keyboard and a screen reader."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+from pages.shell.catalog import PAGES
+from tests.browser.steps import go
+
+LESSONS = [page.route for page in PAGES.values() if page.numbers]
+QUICK = "?seeds=1&episodes=100"
+
+
+def test_home_moves_by_itself_and_play_sails_again(page, server):
+    page.goto(server.url)
+    settle(page)
+    sea = page.locator(".stVegaLiteChart svg").first
+    for _ in range(2):
+        page.get_by_role("button", name="Play").click()
+        settle(page)
+        before = sea.inner_html()
+        page.wait_for_function(
+            "was => document.querySelector('.stVegaLiteChart svg').innerHTML != was", arg=before
+        )
+    page.get_by_role("link", name="Learn").click()
+    for label in ("Action count A", "Network width", "Step size Δt", "a4"):
+        expect(page.get_by_test_id("stSlider").filter(has_text=label).last).to_be_in_viewport()
+
+
+def test_the_lock_can_be_played_from_the_keyboard_and_survives_a_reload(page, server):
+    page.goto(server.url)
+    go(page, "bellman_rank")
+    said = page.locator(".st-key-takeaway")
+    expect(said).to_contain_text("Luck seldom opens")
+    page.get_by_role("button", name="1", exact=True).press("Enter")
+    expect(said).to_contain_text("You stayed in lane 0")
+    settle(page)
+    page.reload()
+    expect(said).to_contain_text("You stayed in lane 0")
+    page.get_by_role("button", name="2", exact=True).click()
+    expect(said).to_contain_text("You fell into the pit")
+    page.get_by_role("button", name="New episode").click()
+    expect(said).to_contain_text("Luck seldom opens")
+
+
+def test_a_phones_first_screen_has_the_takeaway_and_the_top_of_the_picture(page, server):
+    page.set_viewport_size({"width": 390, "height": 740})
+    for route in ("", *LESSONS):
+        page.goto(f"{server.url}/{route}{QUICK}")
+        settle(page)
+        takeaway, chart = (
+            page.locator(one).first.bounding_box() for one in (".st-key-takeaway", ".stVegaLiteChart")
+        )
+        assert max(takeaway["y"] + takeaway["height"], chart["y"] + 100) <= 740, route
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_and_every_chart_is_described(page, server, theme):
+    page.emulate_media(color_scheme=theme)
+    found = []
+    for route in (one.route for one in PAGES.values()):
+        page.goto(f"{server.url}/{route}{QUICK}")
+        settle(page)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                found += [
+                    (route, violation["id"], node["html"][:150], node["failureSummary"][:200])
+                    for node in violation["nodes"][:2]
+                ]
+        for chart in page.locator(".stVegaLiteChart").all():
+            if len(chart.get_attribute("aria-label")) < 20:
+                found.append((route, chart.get_attribute("aria-label")))
+    print(*found, sep="\n")
+    assert found == []

@@ -1,0 +1,123 @@
+"""Every step and homework task of the third lecture says something true at its own settings."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from pages.shell.catalog import BY_KEY, PAGES
+from pages.teaching.plans import load
+from tests.claims import Claims, claimed
+
+PLAN = load("beyond")
+claim = Claims()
+
+
+@pytest.mark.parametrize("step", claimed(PLAN), ids=lambda step: step.title)
+@pytest.mark.slow
+def test_the_claim_holds(step):
+    claim.check(step)
+
+
+def test_no_check_is_idle():
+    assert set(claim.checks) == {step.title for step in claimed(PLAN)}
+
+
+def read(page, values, **changes):
+    for key, value in changes.items():
+        values = values.having(BY_KEY[key], value)
+    return {name: reading.value for name, reading in PAGES[page].finished(values).numbers.items()}
+
+
+@claim("The pendulum", "4,096", "at least 27 of 30")
+def _(values):
+    found = read("control", values)
+    assert values[BY_KEY["control_samples"]] == 4096 and found["solved"] >= 27
+    assert found["return"] == approx(found["grid_return"], rel=0.2)
+
+
+@claim("The paper's method on the pendulum", "it fails")
+def _(values):
+    found = read("control", values)
+    assert found["solved"] <= 3
+    assert (
+        found["random_return"] < found["return"] < read("control", values, control_method="fitted")["return"]
+    )
+
+
+@claim("No noise", "within 0.5%")
+def _(values):
+    assert max(read("noise", values).values()) < 0.5
+
+
+@claim("Noise", "within 3%", "over 10%")
+def _(values):
+    found = read("noise", values)
+    assert found["fitted_error"] < 3 and found["residual_error"] > 10
+
+
+@claim("More data", "8 times", "above 10%", "within 1.5%")
+def _(values):
+    found, samples = read("noise", values), BY_KEY["noise_samples"]
+    assert values[samples] == 8 * samples.default
+    assert found["fitted_error"] < 1.5 and found["residual_error"] > 10
+
+
+@claim("Random play", "near 0", "No sample reaches the goal")
+def _(values):
+    found = read("coverage", values)
+    assert found["loss_on_data"] < 1e-3 and found["goals"] == found["solved"] == 0
+
+
+@claim("Uniform data", "half", "rises, and the car arrives")
+def _(values):
+    found = read("coverage", values)
+    assert found["solved"] >= 27
+    assert found["loss_on_data"] > read("coverage", values, coverage_share=0.0)["loss_on_data"]
+
+
+@claim("Dimension", "worse than a constant", "under a third")
+def _(values):
+    found = read("coverage", values)
+    assert 3 * found["flow_error"] < found["constant_error"] < found["uniform_error"]
+
+
+@claim("The lake", "is 12, for 17 states")
+def _(values):
+    found = read("worlds", values)
+    assert (found["v_rank"], found["states"]) == (12, 17)
+
+
+@claim("The river", "the best return", "under a tenth")
+def _(values):
+    found = read("worlds", values)
+    assert found["left_return"] == approx(found["best_return"], rel=0.02)
+    assert found["right_return"] < found["best_return"] / 10
+
+
+@claim("Features or tables", "5 features", "over tenfold")
+def _(values):
+    found = read("worlds", values)
+    assert values[BY_KEY["worlds_rank"]] == 5 and found["lsvi_growth"] < 2 and found["ucbvi_growth"] > 10
+
+
+@claim("The price of noise", "Several times")
+def _(values):
+    for seed in (1, 8):
+        found = read("noise", values, noise_sigma=0.6, noise_seed=seed)
+        assert found["residual_error"] > 2 * found["fitted_error"]
+
+
+@claim("Rank belongs to the class too", "above the number of features")
+def _(values):
+    for rank in (2, 6):
+        found = read(
+            "worlds", values, worlds_class="tables", worlds_rank=rank, worlds_states=10, worlds_seed=1
+        )
+        assert found["v_rank"] == rank < found["q_rank"]
+
+
+@claim("Prove: noise moves the minimiser", "E(f − Tf)² + E Var(y | s, a)")
+def _(values):
+    f, y = 0.3, np.random.default_rng(0).random(50)
+    assert np.mean((f - y) ** 2) == approx((f - y.mean()) ** 2 + y.var())
+    assert np.outer(f - y, f - y).mean() == approx((f - y.mean()) ** 2)
