@@ -19,6 +19,9 @@ def _mount(name: str, key: str, **data: str | None) -> None:
 
     component = st.components.v2.component("bellman_lab_storage", js=SCRIPT)
     component(key=key, data={"name": f"bellman-lab:{name}", **data}, on_text_change=reported)
+    # After a reconnection the text comes with a new session's first run, which calls no callback.
+    if name not in st.session_state.get(READ, {}):
+        reported()
 
 
 def known(name: str) -> str | None:

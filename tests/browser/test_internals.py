@@ -22,7 +22,7 @@ KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
 def test_every_selector_matches_something(page, server):
     matched = set()
     page.add_init_script(KEEP_SOCKET)
-    for link in ("rewards?scenario=table", "rates?seed=5&present=1&lecture=paper&lecture_step=9"):
+    for link in ("rewards?scenario=table", "lecture", "rates?seed=5&present=1"):
         page.goto(f"{server.url}/{link}")
         page.evaluate(WATCH, internals.SELECTORS)
         settle(page)
@@ -32,7 +32,7 @@ def test_every_selector_matches_something(page, server):
             page.get_by_test_id("stSidebar").hover()
             page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").click()
             page.get_by_test_id("stExpandSidebarButton").wait_for()
-        else:
+        elif "rates" in link:
             # A quick run shows no status, but a lost connection always does.
             page.context.set_offline(True)
             page.evaluate("window.socket.close()")

@@ -8,6 +8,7 @@ import pytest
 
 from pages.shell.catalog import BY_KEY
 from pages.teaching import plans
+from pages.teaching.marking import Marker
 from core import continuous, episodic
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +45,9 @@ def test_the_librarys_example_finds_the_optimal_q(capsys):
 
 
 def test_the_example_plan_is_valid():
-    assert plans.parse("example", example("teaching.md", "toml").encode()).steps[0].predict
+    plan = plans.parse("example", example("teaching.md", "toml").encode())
+    assert plan.steps[0].predict
+    assert 0 < Marker(plan).right_answer(plan.homework[0], "Ada").value < 100
 
 
 def test_the_example_system_is_steered_better_than_at_random(capsys):

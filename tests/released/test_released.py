@@ -89,7 +89,11 @@ def test_a_released_link_opens_as_it_was_sent(name, phrase):
     app = visit(LINKS[name])
     assert phrase in takeaway(app)
     assert not app.warning
-    assert dict(parse_qsl(urlsplit(LINKS[name]).query)).items() <= app.query_params.items()
+    sent = dict(parse_qsl(urlsplit(LINKS[name]).query))
+    if sent.pop("lecture_step", None):  # The step that has these settings may have another number.
+        step = plans.load(sent["lecture"]).steps[int(app.query_params["lecture_step"]) - 1]
+        assert step.page.route == urlsplit(LINKS[name]).path.strip("/")
+    assert sent.items() <= app.query_params.items()
 
 
 def test_a_released_table_reads_the_same_from_its_file_and_its_link():

@@ -109,10 +109,10 @@ def test_the_largest_table_and_lock_take_no_more_than_their_estimates():
 def test_a_busy_queue_is_asked_again_and_a_computed_lecture_outlives_a_reload(monkeypatch):
     link, follow, refusals = f"lecture?lecture={plans.upload(PLAN)}", QUEUE.follow, []
 
-    def busy_at_first(*args):
+    def busy_at_first(*args, **options):
         if refusals and refusals.pop():
             raise Busy
-        return follow(*args)
+        return follow(*args, **options)
 
     monkeypatch.setattr(QUEUE, "follow", busy_at_first)
     app = visit(link)
