@@ -57,7 +57,7 @@ def empty_start() -> float:
 
 async def same_link(server: Server, log: Path, start: float, empty: float) -> None:
     visitors = await asyncio.gather(*(finish(server, "training?seed=7") for _ in range(100)))
-    runs = log.read_text().count("training_steps")
+    runs = log.read_text(encoding="utf-8").count("training_steps")
     print(f"100 visitors, one training link, cold server: {runs} training run, {_outcome(visitors, start)}")
     print(f"  {(time.perf_counter() - start) / empty:.1f} times an empty app's start of {empty:.1f} s (≤ 6)")
 

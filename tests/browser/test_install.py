@@ -1,5 +1,6 @@
 """Install a copy of the project into a new environment, and use it from outside the checkout."""
 
+import csv
 import os
 import shutil
 import site
@@ -10,10 +11,12 @@ import tomllib
 import venv
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve, settle
+from pages.teaching import homework, marking, plans
 from tests.browser.steps import go
 
 pytestmark = pytest.mark.slow
@@ -31,7 +34,9 @@ print(values.shape, ep.regret(ep.Lock(), "olive", episodes=9, seeds=2).shape)
 
 
 def run(*command, cwd, **env):
-    done = subprocess.run(command, cwd=cwd, env={**os.environ, **env}, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=cwd, env={**os.environ, "PYTHONUTF8": "1", **env}, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -49,7 +54,7 @@ def source(tmp_path_factory):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("app.py", "pyproject.toml"):
         shutil.copy(ROOT / name, copy)
-    (copy / ".streamlit/secrets.toml").write_text('password = "not for the wheel"')
+    (copy / ".streamlit/secrets.toml").write_text('password = "not for the wheel"', encoding="utf-8")
     return copy
 
 
@@ -66,15 +71,19 @@ def git_url(source, folder):
     return f"git+{(folder / 'lab.git').as_uri()}"
 
 
+def borrowing(folder):
+    """An environment with this one's packages, so pip checks the requirements without a download."""
+    venv.create(folder, symlinks=os.name == "posix")
+    (packages(folder) / "borrowed.pth").write_text("\n".join(site.getsitepackages()), encoding="utf-8")
+    return folder
+
+
 @pytest.fixture(scope="module", params=[wheel, git_url])
 def environment(request, source, tmp_path_factory):
-    """It borrows this environment's packages, so pip checks the requirements without a download."""
-    folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, symlinks=True)
-    (packages(folder) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    folder = borrowing(tmp_path_factory.mktemp("environment"))
     target = request.param(source, tmp_path_factory.mktemp("built"))
     run(
-        folder / "bin/python",
+        program(folder, "python"),
         "-m",
         "pip",
         "install",
@@ -90,6 +99,10 @@ def packages(environment):
     return Path(sysconfig.get_path("purelib", "venv", {"base": str(environment)}))
 
 
+def program(environment, name):
+    return shutil.which(name, path=sysconfig.get_path("scripts", "venv", {"base": str(environment)}))
+
+
 def test_the_whole_app_and_no_secret_lands_under_one_name(source, environment):
     top = {path.name for path in packages(environment).iterdir() if path.suffix != ".dist-info"}
     assert top == {"bellman_lab", "borrowed.pth"}
@@ -99,13 +112,28 @@ def test_the_whole_app_and_no_secret_lands_under_one_name(source, environment):
 
 
 def test_the_library_imports(environment, tmp_path):
-    assert run(environment / "bin/python", "-c", LIBRARY, cwd=tmp_path, PYTHONPATH="") == "(1, 4) (2, 9)\n"
+    assert (
+        run(program(environment, "python"), "-c", LIBRARY, cwd=tmp_path, PYTHONPATH="") == "(1, 4) (2, 9)\n"
+    )
+
+
+def test_the_command_marks_homework(environment, tmp_path):
+    plan = plans.load("exploration")
+    right = marking.Marker(plan).right_answer(plan.homework[0], "Zoë")
+    for student, answer in (("Zoë", right.text), ("Al", "-1")):
+        file = homework.answer_file(plan, homework.Work(student, {"1": answer}))
+        (tmp_path / f"{student}.json").write_text(file, encoding="utf-8")
+    printed = run(
+        program(environment, "bellman-lab"), "mark", "exploration", ".", cwd=tmp_path, PYTHONPATH=""
+    )
+    marks = {row["student"]: row["1 mark"] for row in csv.DictReader(printed.splitlines())}
+    assert marks == {"Zoë": "1", "Al": "0"}
 
 
 def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, page, tmp_path):
     theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))["theme"]
     colour = tuple(bytes.fromhex(theme["light"]["primaryColor"][1:]))
-    command = (str(environment / "bin/bellman-lab"), "--server.baseUrlPath=lab")
+    command = (program(environment, "bellman-lab"), "--server.baseUrlPath=lab")
     with serve(command, cwd=tmp_path, env={"PYTHONPATH": ""}) as server:
         page.goto(f"{server.url}/lab/rewards?scenario=table")
         settle(page)
@@ -117,3 +145,19 @@ def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, 
         expect(page.locator("h1")).to_have_text("How do I teach this?", timeout=90_000)
         settle(page)
         assert page.locator("[data-testid=stException]").all_inner_texts() == []
+
+
+def test_the_notebook_installs_the_wheel_beside_it_and_runs(source, tmp_path):
+    notebook = nbformat.read(ROOT / "examples/tour.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    folder = wheel(source, tmp_path / "my notebooks").parent
+    nbformat.write(notebook, folder / "tour.ipynb")
+    python = program(borrowing(tmp_path / "environment"), "python")
+    execute = ("-c", "from nbclient.cli import main; main()", "--inplace", "tour.ipynb")
+    run(python, *execute, cwd=folder, PIP_NO_INDEX="1", JUPYTER_DATA_DIR=str(tmp_path / "jupyter"))
+    assert (packages(tmp_path / "environment") / "bellman_lab").is_dir()
+    code = [
+        cell for cell in nbformat.read(folder / "tour.ipynb", as_version=4).cells if cell.cell_type == "code"
+    ]
+    assert all(cell.outputs for cell in code[2:])

@@ -61,7 +61,7 @@ def site(browser, tmp_path_factory):
     if not nginx:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
     site, folder = Site(), tmp_path_factory.mktemp("nginx")
-    (folder / "nginx.conf").write_text(MAIN_CONFIG)
+    (folder / "nginx.conf").write_text(MAIN_CONFIG, encoding="utf-8")
     (folder / "site.conf").write_text(site.config(), encoding="utf-8")
     with ExitStack() as stack:
         for name in site.ports:

@@ -1,4 +1,4 @@
-"""The requirements, the container's health check and the example notebook."""
+"""The requirements, and the container's health check."""
 
 import ast
 import os
@@ -7,15 +7,11 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from benchmarks.harness import ROOT, serve
-
-NOTEBOOK = ROOT / "examples/tour.ipynb"
 
 
 def pins():
@@ -42,11 +38,20 @@ def test_exactly_what_the_app_imports_is_pinned():
     assert {canonicalize_name(owners[module][0]) for module in modules} == set(pins())
 
 
-def test_the_wheel_admits_the_pinned_versions():
+def admitted():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    wanted = {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
+    return {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
+
+
+def test_the_wheel_admits_the_pinned_versions():
+    wanted = admitted()
     assert wanted.keys() == pins().keys()
     assert all(version in wanted[name] for name, version in pins().items())
+
+
+def test_the_wheel_admits_what_colab_ships():
+    colab = {"numpy": "2.1.0", "pandas": "2.2.0", "scipy": "1.16.0", "torch": "2.11.0+cpu", "altair": "5.5.0"}
+    assert all(version in admitted()[name] for name, version in colab.items())
 
 
 @pytest.mark.parametrize("base", ["", "bellman"])
@@ -63,13 +68,3 @@ def test_the_health_check_follows_the_server(base):
     with serve(env=env) as server:
         assert healthy(server.port)
     assert not healthy(server.port)
-
-
-@pytest.mark.slow
-def test_the_notebook_is_stored_without_outputs_and_runs():
-    notebook = nbformat.read(NOTEBOOK, as_version=4)
-    nbformat.validate(notebook)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    assert not any(cell.outputs for cell in code)
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": NOTEBOOK.parent}}).execute()
-    assert all(cell.outputs for cell in code[1:])

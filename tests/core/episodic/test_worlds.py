@@ -31,7 +31,7 @@ def from_text(text, horizon=2):
         ("FrozenLake-v1", 100, 0.7442),
         ("FrozenLake8x8-v1", 200, 0.9132),
         ("CliffWalking-v1", 30, -13),
-        ("Taxi-v4", 200, 7.93),
+        ("Taxi", 200, 7.93),
     ],
 )
 def test_optimal_values(name, horizon, value):

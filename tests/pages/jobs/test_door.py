@@ -129,7 +129,11 @@ def test_a_busy_queue_is_asked_again_and_a_computed_lecture_outlives_a_reload(mo
 def test_threads_that_enter_a_package_by_different_modules_both_get_it(tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
     done = subprocess.run(
-        [sys.executable, "-c", IMPORTS, tmp_path], cwd=APP.parent, env=env, capture_output=True, text=True
+        [sys.executable, "-c", IMPORTS, tmp_path],
+        cwd=APP.parent,
+        env=env,
+        capture_output=True,
+        encoding="utf-8",
     )
     assert done.stdout == "[1, 1] 1\n", done.stderr
 

@@ -70,7 +70,7 @@ def test_a_mistake_names_its_step(old, new, message):
 
 
 def test_a_hosts_plan_can_be_taught(tmp_path, monkeypatch):
-    (tmp_path / "mine.toml").write_text(PLAN)
+    (tmp_path / "mine.toml").write_text(PLAN, encoding="utf-8")
     monkeypatch.setenv("BELLMAN_LAB_PLANS", str(tmp_path))
     app = visit("lecture?lecture=mine")
     next(button for button in app.button if button.label == "Start the lecture").click().run()

@@ -16,7 +16,7 @@ STATES = np.linspace(0, 1, 11)[:, None]
 
 
 def changed(**fields):
-    return json.dumps(json.loads(VERSION_1.read_text()) | fields).encode()
+    return json.dumps(json.loads(VERSION_1.read_bytes()) | fields).encode()
 
 
 def test_a_version_1_file_still_loads():
@@ -62,11 +62,11 @@ def test_a_bad_file_is_refused_with_the_cause(content, cause):
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path):
-    (path := tmp_path / "q.json").write_text("old")
+    (path := tmp_path / "q.json").write_bytes(b"old")
     for bad in (ct.QNetwork([ct.ResNet(V=[[np.inf, 0]], W=[], U=[], u=[1])]), "a run"):
         with pytest.raises(ValueError, match=r"finite|QNetwork"):
             ct.save_network(bad, path)
-    assert path.read_text() == "old"
+    assert path.read_bytes() == b"old"
 
 
 def test_a_version_2_file_has_its_units():

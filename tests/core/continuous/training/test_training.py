@@ -57,7 +57,7 @@ def python(code, **env):
         cwd=ROOT,
         env=os.environ | env,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=True,
     )
     return done.stdout.strip()
