@@ -52,7 +52,7 @@ with shell.start("home") as values:
         way_in("lecture", "Teach", "Lectures for a projector, with slides, polls and homework.")
         with st.container(border=True, key="landmark-library"):
             st.markdown("**Use the library**")
-            st.code(LIBRARY)
+            st.code(LIBRARY, language=None)
     own_problem = st.container()
     route("The proof, step by step", MENU[PROOF])
     route(

@@ -21,7 +21,7 @@ def choose(selection: Mapping[str, Any]) -> tuple[float, int]:
         ("chosen", "match", TREE_MATCH),
     )
     for name, field, setting in choices:
-        for point in selection[name]:
+        for point in selection.get(name, ()):  # The browser reports only those that it has seen change.
             session.put(setting, setting.read(str(point[field]))[0])
     return view.choice(session.values())
 

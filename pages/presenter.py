@@ -47,7 +47,7 @@ with shell.start("presenter"):
     elif (place := Place.of(links.decode(dict(parse_qsl(on_screen)))[0])).ended:
         st.markdown("The lecture has ended.")
     else:
-        now, then = st.columns((2, 1), gap="large")
+        now, then = st.container(key="notes").columns((2, 1), gap="large")
         with now:
             notes(place)
         with then, st.container(border=True):

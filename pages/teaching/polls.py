@@ -1,6 +1,6 @@
 """A poll, as the projector shows it: the room's buttons, its invitation, and the votes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -57,7 +57,7 @@ def button(room: Room, where: str) -> None:
     )
 
 
-def invitation(room: Room, where: str) -> None:
+def invitation(room: Room, where: str, beside: Callable[[], None] = lambda: None) -> None:
     import segno
 
     address = f"{app_address()}vote"
@@ -68,14 +68,17 @@ def invitation(room: Room, where: str) -> None:
         st.image(segno.make(link).png_data_uri(scale=8), width=190, alt=f"A QR code for {link}")
         with st.container(gap=None, key=f"invitation-{where}"):
             st.markdown(f"**{room.code}**")
-            st.caption(plain(address.removeprefix(f"{urlsplit(address).scheme}://")))
+            beside()
+    st.container(key=f"address-{where}").markdown(
+        plain(address.removeprefix(f"{urlsplit(address).scheme}://"))
+    )
 
 
 @st.fragment(run_every=2)
 @errors.shown()
 def _count(room: Room, poll: Poll) -> None:
     count = sum(rooms.tally(room.code, poll))
-    st.markdown(f"**{count:,}** vote{'s' * (count != 1)} so far")
+    st.markdown(f"{count:,} vote{'s' * (count != 1)}")
 
 
 def choices(room: Room, place: Place) -> None:
@@ -83,8 +86,7 @@ def choices(room: Room, place: Place) -> None:
     for letter, choice in zip(LETTERS, place.step.choices, strict=False):
         st.markdown(f"**{letter}** &ensp;{plain(choice)}")
     if room.code:
-        invitation(room, "question")
-        _count(room, poll_of(place))
+        invitation(room, "question", partial(_count, room, poll_of(place)))
     else:
         st.caption("Show of hands, or:")
         button(room, "question")

@@ -9,9 +9,8 @@ def test_the_theorems_terms_fit_a_phone(page, server):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{server.url}/bounds?{SMALL}")
     settle(page)
-    boxes = [part.bounding_box() for part in page.locator(".st-key-theorem td .katex-html").all()]
-    assert len(boxes) == 3
-    assert max(box["x"] + box["width"] for box in boxes) <= 360
+    theorem = page.locator(".katex-display", has_text="samples")
+    assert theorem.evaluate("one => one.scrollWidth <= one.clientWidth + 2 && one.clientWidth <= 360")
 
 
 def test_labels_stand_on_a_halo_above_every_line(page, server):

@@ -44,7 +44,7 @@ def assert_fits_the_projector(page, step):
 
 def assert_keeps_its_settings(page, values, step):
     """Opening Share reruns the page with what each widget shows, so one left from the last step would win."""
-    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Share", exact=True).click()
     expect(page.get_by_test_id("stCode").last).to_contain_text(links.relative_link(values, step.page))
     page.keyboard.press("Escape")
     settle(page)
@@ -158,7 +158,7 @@ def test_the_presenter_view_follows_the_projector_and_moves_it(page, server):
     place = next(place for place in screens(plans.load("paper")) if place.asking)
     page.goto(f"{server.url}/{address_of(place)}")
     settle(page)
-    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("button", name="Menu", exact=True).click()
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Presenter view").click()
     presenter = opened.value

@@ -5,6 +5,13 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 
 
+def test_one_selection_alone_reaches_the_link(server, page):
+    page.goto(f"{server.url}/max_tree?tree_state=0.6")
+    settle(page)
+    page.locator(".stVegaLiteChart input[type=range]").fill("0.2")
+    page.wait_for_url(re.compile(r"tree_state=0.2&tree_match=1"))
+
+
 def test_scrubbing_and_opening_a_match_reach_the_link_without_remaking_the_chart(server, page):
     page.goto(f"{server.url}/max_tree?tree_state=0.6")
     settle(page)

@@ -51,7 +51,7 @@ def test_a_large_table_outlives_back_and_a_restart_and_its_editor_stays_in_view(
         expect(takeaway).to_contain_text("starboard has Barron norm")
         go(page, "home")
         page.get_by_role("button", name="Share").click()
-        link = page.get_by_test_id("stCode").last.inner_text().strip()
+        link = page.get_by_test_id("stPopoverBody").get_by_test_id("stCode").inner_text().strip()
         assert link.startswith(f"{server.url}/rl-training/?")
     with serve() as restarted:
         page.goto(f"{restarted.url}/rewards?{link.partition('?')[2]}")

@@ -31,7 +31,7 @@ def test_three_phones_vote_across_a_restart(browser, page):
             phone.goto(f"{server.url}/vote?room={code}")
             tap(phone, "Both")
         tap(phones[0], "The right map")
-        expect(page.get_by_text("2 votes so far")).to_be_visible()
+        expect(page.get_by_text("2 votes")).to_be_visible()
 
         # A student copies the projector's address and clicks on. The room stays where it is.
         phones[2].goto(page.url)
@@ -46,10 +46,10 @@ def test_three_phones_vote_across_a_restart(browser, page):
         phones[1].reload()
         expect(phones[1].get_by_text("You voted C")).to_be_visible()
         tap(phones[2], "The right map")
-        expect(page.get_by_text("3 votes so far")).to_be_visible()
+        expect(page.get_by_text("3 votes")).to_be_visible()
         page.keyboard.press("PageDown")
         expect(
-            page.get_by_label(re.compile(r"left map: 0; .*right map: 2; .*Both: 1; .*Neither: 0"))
+            page.get_by_label(re.compile(r"^Votes.*left map: 0; .*right map: 2; .*Both: 1; .*Neither: 0"))
         ).to_be_visible()
         expect(page.locator(".st-key-takeaway")).to_contain_text("98%")
         expect(phones[0].get_by_text("The next question will appear here")).to_be_visible()
@@ -59,7 +59,7 @@ def test_three_phones_vote_across_a_restart(browser, page):
         for _ in range(everywhere.index(following) - everywhere.index(place) - 1):
             page.keyboard.press("PageDown")
         tap(phones[0], following.step.choices[1])
-        page.get_by_role("button", name="Menu").click()
+        page.get_by_role("button", name="Menu", exact=True).click()
         page.get_by_role("button", name="Close the room").click()
         expect(phones[0].get_by_text("No room has this code")).to_be_visible()
         for phone in phones:

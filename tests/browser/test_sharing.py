@@ -28,7 +28,7 @@ def test_settings_survive_the_menu_a_reload_and_a_server_restart(page):
         nudge(page, 0.2)
         go(page, "bellman_rank")
         page.reload()
-        go(page, "rewards")
+        go(page, "effective_solution")
         expect(step_size(page)).to_contain_text("0.2")
         settle(page)
     app = page.get_by_test_id("stApp")

@@ -11,7 +11,7 @@ from pages.kit.continuous.settings import START_X, START_Y, boat_start
 
 
 def _move_boat(selection: Mapping[str, Any]) -> tuple[float, float]:
-    for point in selection["pick"]:
+    for point in selection.get("pick", ()):
         for setting, field in ((START_X, "s1"), (START_Y, "s2")):
             session.put(setting, setting.read(str(point[field]))[0])
     return boat_start(session.values())

@@ -61,7 +61,7 @@ def transport(progress: jobs.Progress[Run[None]]) -> None:
 
 
 def _pick_start(selection: Mapping[str, Any]) -> tuple[float, float]:
-    for point in selection["pick"]:
+    for point in selection.get("pick", ()):
         for setting, field in ((START_X, "across"), (START_Y, "up")):
             session.put(setting, setting.read(str(point[field]))[0])
     return view.start(session.values())

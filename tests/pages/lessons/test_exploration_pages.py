@@ -69,7 +69,7 @@ def test_a_study_past_the_budget_is_refused():
 
 @pytest.mark.slow
 def test_the_rank_follows_the_lanes_and_not_the_observations():
-    app = visit("bellman_rank")
+    app = visit("bellman_rank?rank=4")
     for key, value, rank in [
         ("observations", 10_000, 4),
         ("rank", 9, 9),

@@ -11,7 +11,7 @@ from tests.driver import charts, settled, visit, widget
 
 @pytest.mark.slow
 def test_settings_follow_the_visitor_and_a_reload_restores_them():
-    app = visit("")
+    app = visit("training?samples=64")
     widget(app, "actions").set_value(5).run()
     widget(app, "norm4").set_value(33.3).run()
     widget(app, "width").set_value(64).run()
@@ -19,7 +19,7 @@ def test_settings_follow_the_visitor_and_a_reload_restores_them():
     app.query_params.clear()
     settled(app.switch_page("pages/effective_solution.py").run())
     assert widget(app, "dt").value == 0.02
-    reloaded = visit("rewards?" + "&".join(f"{key}={text}" for key, text in app.query_params.items()))
+    reloaded = visit("training?" + "&".join(f"{key}={text}" for key, text in app.query_params.items()))
     assert [widget(reloaded, key).value for key in ("actions", "norm4", "width", "dt")] == [5, 33.3, 64, 0.02]
 
 

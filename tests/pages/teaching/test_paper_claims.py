@@ -59,7 +59,8 @@ def _(values):
 
 @claim("Δt → 0", "60 times", "98%")
 def _(values):
-    fine, coarse, sea = shared.problem(values), shared.problem(PLAN.steps[0].values), quadrature(2)
+    before = next(step.before for step in PLAN.steps if step.title == "Δt → 0")
+    fine, coarse, sea = shared.problem(values), shared.problem(before.values), quadrature(2)
     assert (coarse.dt / fine.dt, coarse.gamma) == approx((60, fine.gamma))
     assert policy_agreement(ct.effective_solution(fine)(sea), ct.effective_solution(coarse)(sea)) == 1
     assert agreement(values) == 98
