@@ -26,7 +26,7 @@ SCRIPT = str(Path(__file__).resolve())
 TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 PYTEST = ("pytest", "--numprocesses=2")
-COMMANDS = {
+COMMANDS: dict[str, list[tuple[str, ...]]] = {
     "run": [("streamlit", "run", "app.py")],
     "test": [(*PYTEST, "--dist=loadfile")],
     "quick": [(*PYTEST, "--dist=worksteal", "-m", "not slow")],

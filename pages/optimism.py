@@ -6,10 +6,9 @@ from pages import shell
 from pages.kit import controls, figures, jobs, layout, stage, statements
 from pages.kit.episodic.settings import HORIZON, STEP
 from pages.kit.player import Player
-from pages.lessons.optimism import ellipses, on_the_lock, view
+from pages.lessons.optimism import ellipses, view
 from pages.lessons.optimism.settings import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
 from pages.lessons.optimism.words import NOTES
-from core.episodic.trace import Trace
 from core.episodic.worlds.linear import LinearRun
 
 
@@ -42,9 +41,7 @@ with shell.start("optimism") as values:
     run = stage.show_run("optimism", view.task(values), lambda result: view.SCENES[shown](result, values))
     note = NOTES[shown]
     st.caption(note.caption)
-    extra = {"set": ["Why each hypothesis left"], "linear": ["The potential", "Without optimism"]}.get(
-        shown, []
-    )
+    extra = ["The potential", "Without optimism"] * (shown == "linear")
     with layout.details("The statement", *extra) as tab:
         if tab == "The statement":
             for name in note.statements:
@@ -55,5 +52,3 @@ with shell.start("optimism") as values:
             figures.draw(scene.extra["potential"], height=300)
         elif tab == "Without optimism":
             jobs.watch("rival", view.linear_task(values, optimistic=False), draw_rival)
-        elif isinstance(run.result, Trace):
-            st.dataframe(on_the_lock.departures(run.result, values), hide_index=True)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..checks import check_choice, check_integer
 from .arrays import Floats
 from .error_factors import KINDS, bellman_error_factors
-from .planning import backup, greedy, occupancy, optimal_q
+from .planning import greedy, optimal_q
 from .simulation import either
 from .worlds.lock import Lock
 from .worlds.mdp import MDP
@@ -20,19 +20,6 @@ ByStep = Callable[[int], Floats]
 DRAWN = 200
 SCATTER = 4
 """A drawn hypothesis's distance from Q*, in units of Q*'s range: so far that its policy may go anywhere."""
-
-
-def matrix_by_definition(mdp: MDP, hypotheses: Floats, step: int, kind: str) -> Floats:
-    """Entry (π, f) is the mean of f_h − r − max f_(h+1) where π leads. Shape: (K, H, S, A) to (K, K).
-
-    The V-type takes the action from f's greedy policy, and the Q-type from π.
-    """
-    policies = greedy(hypotheses)
-    reached = np.array([occupancy(mdp, policy)[step] for policy in policies])
-    later = hypotheses[:, step + 1].max(axis=-1) if step + 1 < mdp.horizon else np.zeros_like(reached)
-    errors = hypotheses[:, step] - np.array([backup(mdp, step, values) for values in later])
-    actor = {"V": "f", "Q": "p"}[kind]
-    return np.asarray(np.einsum(f"px,{actor}xa,fxa->pf", reached, policies[:, step], errors, optimize=True))
 
 
 def drawn_class(mdp: MDP, *, linear: bool, count: int = DRAWN, seed: int = 0) -> ByStep:
@@ -55,7 +42,11 @@ def drawn_class(mdp: MDP, *, linear: bool, count: int = DRAWN, seed: int = 0) ->
 
 
 def error_matrices(mdp: MDP, hypotheses: ByStep) -> Iterator[dict[str, Floats]]:
-    """`matrix_by_definition` of both kinds at each step in turn, with all K policies moved on together."""
+    """Both kinds of matrix at each step in turn, with all K policies moved on together.
+
+    Entry (π, f) is the mean of f_h − r − max f_(h+1) where π leads. The V-type takes the action from f's
+    greedy policy, and the Q-type from π.
+    """
     now = hypotheses(0)
     count = len(now)
     reached = np.tile(mdp.start, (count, 1))

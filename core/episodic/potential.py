@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Integers, freeze_fields
-from .error_factors import bellman_error_factors
 from .trace import Trace
 
 RIDGE = 1.0
@@ -57,12 +56,8 @@ class Argument:
         return self.novelty * self.misfit
 
 
-def regret_argument(run: Trace, *, step: int) -> Argument:
-    """Work the argument through on the Q-type factors of the hypotheses that `run` played."""
-    return argument_on(run, *bellman_error_factors(run.lock, step=step, kind="Q").reduced())
-
-
 def argument_on(run: Trace, w: Floats, v: Floats) -> Argument:
+    """Work the argument through on the factors `w` and `v` of the hypotheses that `run` played."""
     largest_w, largest_v = (float(np.linalg.norm(factor, axis=1).max()) for factor in (w, v))
     counts = np.diff(run.edges)
     novelty, misfit = elliptical_norms(w[run.played], v[run.played], counts)

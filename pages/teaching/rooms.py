@@ -54,12 +54,6 @@ def _drop(database: sqlite3.Connection, key: str) -> None:
     database.executemany("DELETE FROM votes WHERE code = ?", gone)
 
 
-def room_of(key: str) -> str:
-    """The code of the room that this browser opened, or ""."""
-    with store.transaction() as database:
-        return _room_of(database, key)
-
-
 def open_room(key: str) -> str:
     """A browser has at most one."""
     with store.transaction() as database:

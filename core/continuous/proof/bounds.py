@@ -159,11 +159,6 @@ def advised_dt(width: float, samples: float) -> float:
     return max(math.pow(width, -1 / 2), math.pow(samples, -1 / 4))
 
 
-def crossover_dt(problem: Problem, width: float) -> float:
-    """The Δt at which the Δt term overtakes the width term. The norms cancel."""
-    return 2 / (3 * problem.gamma * problem.speed * problem.actions * math.sqrt(width))
-
-
 def orders_above(value: float, reference: float) -> float:
     """How many powers of ten `value` lies above `reference`. Both are positive."""
     return math.log10(value) - math.log10(reference)

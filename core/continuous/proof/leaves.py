@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...checks import check_integer
-from ..networks.bracket import bracket
 from ..problems.barron import Neurons
 from ..problems.problem import Problem
 from ..problems.states import Array, QFunction, as_states
@@ -91,12 +90,3 @@ def constructed_values(problem: Problem, leaves: Sequence[Neurons]) -> QFunction
     """What the network of Eq. (26) computes, leaf + κ·max leaf, without building it."""
     values = leaf_values(leaves)
     return lambda states: effective_values(values(states), problem.gamma)
-
-
-def constructed_path_norm(problem: Problem) -> float:
-    """That network's path norm, whatever the draw: 3B_a a leaf, times 7/2 for each match it plays."""
-    in_tree = 3 * np.array(problem.norms)
-    for level in bracket(problem.actions):
-        for node in level:
-            in_tree[node.actions] *= 3.5 if len(node.children) == 2 else 1.0
-    return 3 * sum(problem.norms) + problem.actions * problem.kappa * float(in_tree.sum())

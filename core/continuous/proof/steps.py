@@ -9,10 +9,10 @@ from ..problems.problem import Problem
 from ..problems.sampling import sample_transitions
 from ..problems.states import quadrature
 from ..solutions.effective import effective_solution
-from ..solutions.losses import NEGLIGIBLE_LOSS, effective_loss, empirical_loss, optimal_loss, regulariser
+from ..solutions.losses import NEGLIGIBLE_LOSS, effective_loss, optimal_loss
 from ..training import Run
 from . import bounds
-from .leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
+from .leaves import constructed_values, leaf_values, sample_leaves
 from .rademacher import rademacher_estimate
 
 
@@ -84,42 +84,4 @@ def trained_steps(run: Run, loss: float, *, delta: float = 0.05) -> tuple[ProofS
     return (
         ProofStep("Thm 3.11", "train–test gap", abs(loss - last.train_loss), gap),
         ProofStep("Thm 3.2", "trained loss", loss, theorem.total),
-    )
-
-
-def decomposition(run: Run, loss: float, leaf_width: int, *, delta: float = 0.05) -> tuple[ProofStep, ...]:
-    """The four parts of Eq. (12), which add up to `loss`, at the run's own λ.
-
-    The bounds on the second and fourth parts are Theorem 3.11's, which hold at any λ. The third is at
-    most zero for an exact minimiser of J, which a trained network need not be.
-    """
-    problem, settings, last = run.problem, run.settings, run.history[-1]
-    q = constructed_values(problem, sample_leaves(problem, leaf_width, settings.seed))
-    norm, built_loss = constructed_path_norm(problem), optimal_loss(q, problem)
-
-    def penalty(path_norm: float) -> float:
-        return settings.penalty * regulariser(path_norm, settings.samples)
-
-    def gap(path_norm: float) -> float:
-        return bounds.generalisation_bound(problem, path_norm, settings.samples, delta=delta)
-
-    trained = last.train_loss + penalty(last.path_norm)
-    built = empirical_loss(q, run.sample, problem.gamma) + penalty(norm)
-    return (
-        ProofStep(
-            "R(built)", "the construction's loss", built_loss, bounds.approximation_bound(problem, leaf_width)
-        ),
-        ProofStep(
-            "R(trained) − J(trained)",
-            "what the sample hides of the trained network's loss",
-            loss - trained,
-            gap(last.path_norm) - penalty(last.path_norm),
-        ),
-        ProofStep("J(trained) − J(built)", "what training gains on the construction", trained - built, 0.0),
-        ProofStep(
-            "J(built) − R(built)",
-            "what the sample and the penalty add to the construction's loss",
-            built - built_loss,
-            gap(norm) + penalty(norm),
-        ),
     )

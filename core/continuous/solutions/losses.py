@@ -36,13 +36,6 @@ def later_values(q: QFunction, problem: Problem, states: Array) -> tuple[Array, 
     return level + first, np.maximum(second - first**2, 0.0)
 
 
-def bellman_residuals(q: QFunction, problem: Problem, states: Array) -> Array:
-    """q − Tq, which is that residual's mean, for every action at each state. Shape: (n, actions)."""
-    return np.asarray(
-        q(states) - problem.rewards(states) - problem.gamma * later_values(q, problem, states)[0]
-    )
-
-
 def half_mean_square(residuals: Array) -> float:
     return float(np.mean(residuals**2) / 2)
 

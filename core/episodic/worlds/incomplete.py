@@ -50,12 +50,6 @@ def two_step_class(*, complete: bool) -> FunctionClass:
     return FunctionClass(tables if complete else tables[:-1], codes, np.arange(4), two_step_mdp().start)
 
 
-def expected_losses() -> dict[str, float]:
-    """Each hypothesis's mean squared distance from the optimist's targets, at the first step."""
-    target = np.array(VALUES["backup"][0])
-    return {name: float(np.mean((start - target) ** 2)) for name, (start, _) in VALUES.items()}
-
-
 class CheckedOptimism(GlobalOptimism):
     """Also drops a hypothesis once a step's error, summed over its own n plays, exceeds √(2β²n)."""
 

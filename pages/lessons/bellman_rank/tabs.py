@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from pages.kit import layout, statements
+from pages.kit import layout
 from core.episodic import Lock
 from core.episodic.worlds.lock import CODEBOOKS
 
 
 def draw(lock: Lock) -> None:
-    with layout.details("The definition", "The lock and its hypotheses", "V-type and Q-type") as tab:
-        if tab == "The definition":
-            statements.show("bellman_rank")
+    with layout.details("The lock and its hypotheses", "Reading the matrix", "V-type and Q-type") as tab:
+        if tab == "Reading the matrix":
             st.markdown(
                 "In the matrix, the policies that keep out of the pit come first, by lane, in taller rows. "
                 "The faint rows mostly fall, for want of the true codebook. Columns run from the boldest "

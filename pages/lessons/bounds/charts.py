@@ -4,11 +4,10 @@ from typing import Any
 
 import altair as alt
 
-from pages.kit.charts.encodings import BLUE, GREEN, GREY, ORANGE, RED, label, log_axis, source
+from pages.kit.charts.encodings import BLUE, GREY, RED, label, log_axis, source
 from pages.kit.charts.figure import template
 
 PROVED, MEASURED = "proved", "measured"
-TERMS = ("width term", "Δt term")
 
 
 def _along(field: str, title: str) -> alt.X:
@@ -77,26 +76,4 @@ def ladder_chart() -> alt.TopLevelMixin:
         ),
         *_labels(x),
         _points().encode(x="value:Q", y=_rows()),
-    )
-
-
-@template
-def step_chart() -> alt.TopLevelMixin:
-    """Tables: terms (dt, term, value) and marks (dt, label, line)."""
-    x = alt.X("dt:Q", title="step size Δt", scale=alt.Scale(type="log", nice=False), axis=log_axis())
-    legend = alt.Legend(title=None, orient="top", symbolSize=400)
-    marks = source("marks").encode(x=x)
-    return alt.layer(
-        source("terms")
-        .mark_line(strokeWidth=3)
-        .encode(
-            x=x,
-            y=alt.Y("value:Q", title="proved term", scale=alt.Scale(type="log"), axis=log_axis()),
-            color=alt.Color(
-                "term:N", scale=alt.Scale(domain=list(TERMS), range=[GREEN, ORANGE]), legend=legend
-            ),
-            strokeDash=alt.StrokeDash("term:N", scale=alt.Scale(domain=list(TERMS)), legend=legend),
-        ),
-        marks.mark_rule(opacity=0.5),
-        *label(marks.encode(text="label:N"), y=alt.ExprRef("height - 14 - 24 * datum.line"), align="center"),
     )

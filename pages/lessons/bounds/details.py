@@ -1,22 +1,17 @@
 """Below the fold of the bounds page: the formulas with their live numbers."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import pandas as pd
 
-from pages.jobs.door import queued
-from pages.kit.charts.figure import Figure
 from pages.kit.continuous import settings as shared
-from pages.kit.continuous.settings import DT, LEAF_WIDTH, SAMPLES, WIDTH
+from pages.kit.continuous.settings import LEAF_WIDTH, SAMPLES, WIDTH
 from pages.kit.settings import Values
 from pages.kit.text import number
-from pages.lessons.bounds.charts import TERMS, step_chart
 from pages.lessons.bounds.view import Trained, built_steps, explored, size, verdict
 from core.continuous.proof import bounds
 from core.continuous.proof.certificate import FRESH_SAMPLES
-from core.continuous.proof.leaf_errors import leaves_cost
-from core.continuous.proof.steps import ProofStep, decomposition
+from core.continuous.proof.steps import ProofStep
 
 
 def theorem(values: Values) -> str:
@@ -53,44 +48,6 @@ def step_notes(values: Values) -> str:
         "follow random signs. It is shown at path norm 1, beside a Monte Carlo **estimate from below** that "
         f"tries linear networks only. The last two steps are about the trained network, measured on "
         f"{FRESH_SAMPLES:,} fresh samples."
-    )
-
-
-@queued(lambda trained, width: leaves_cost(trained.run.problem))
-def parts(trained: Trained, leaf_width: int) -> tuple[pd.DataFrame, str]:
-    """Eq. (12)."""
-    loss = trained.certificate.mean
-    found = decomposition(trained.run, loss, leaf_width)
-    large = max(abs(part.measured) for part in found) > 3 * loss
-    cancel = ", in digits beyond those shown: the large ones all but cancel" if large else ""
-    outcome = "as it is here" if found[2].measured <= 0 else "but **this run fell short** of that"
-    return step_table(found), (
-        "*Built* is the constructed network. R is the Bellman loss, and J is the loss on the sample plus the "
-        f"penalty, at your λ = {number(trained.run.settings.penalty)}. The four parts add up to R(trained) = "
-        f"**{size(loss)}**{cancel}. Theorem 3.11 bounds the second and the fourth. "
-        f"An exact minimiser of J makes the third at most 0, {outcome}."
-    )
-
-
-def step_advice(values: Values) -> tuple[Figure, str]:
-    """Remark 3.4, at the sizes that the main picture shows."""
-    sizes, _ = explored(values)
-    problem, width = replace(shared.problem(values), dt=sizes.dt), sizes.width
-    crossing, advised = bounds.crossover_dt(problem, width), bounds.advised_dt(width, sizes.samples)
-    ends = min(DT.stops[0], crossing / 2, advised / 2, problem.dt / 2), max(1.0, crossing * 2)
-    rows = [(dt, TERMS[0], bounds.width_term(problem, width)) for dt in ends]
-    rows += [(dt, TERMS[1], bounds.dt_term(problem) * (dt / problem.dt) ** 2) for dt in ends]
-    marks = [(crossing, "terms cross", 0), (advised, "Remark 3.4", 1), (problem.dt, "your Δt", 2)]
-    figure = step_chart().fill(
-        terms=pd.DataFrame([row for row in rows if row[2] > 0], columns=["dt", "term", "value"]),
-        marks=pd.DataFrame(marks, columns=["dt", "label", "line"]),
-    )
-    where = "" if crossing < 1 else ", which is past any allowed step"
-    return figure, (
-        "Short steps cost computation, so Remark 3.4 advises the longest step whose term does not dominate: "
-        f"of the order of $\\max(m^{{-1/2}}, n^{{-1/4}})$ = **{number(advised, 2)}**. With the constants, "
-        f"the Δt term overtakes the width term at $2/(3γC_TA\\sqrt m)$ = **{number(crossing, 2)}**{where}. "
-        f"Your Δt = {number(problem.dt)} is {'above' if problem.dt > crossing else 'below'} that."
     )
 
 

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from pages.kit import figures, layout, statements
-from pages.kit.continuous.settings import LEAF_WIDTH
+from pages.kit import layout, statements
 from pages.kit.settings import Values
 from pages.lessons.bounds import details, view
 
-TABS = ("The theorem", "Each step", "The four parts", "Choosing Δt", "Tighter bounds")
+TABS = ("The theorem", "Each step", "Tighter bounds")
 
 
 def draw(values: Values, trained: view.Trained | None) -> None:
@@ -19,17 +18,5 @@ def draw(values: Values, trained: view.Trained | None) -> None:
         elif tab == "Each step":
             st.table(details.step_table(view.proof_steps(values, trained)))
             st.markdown(details.step_notes(values))
-        elif tab == "The four parts" and trained:
-            table, note = details.parts(trained, values[LEAF_WIDTH])
-            st.markdown("Eq. (12) splits the trained network's loss in four, and the proof bounds each part.")
-            st.table(table)
-            st.markdown(note)
-        elif tab == "The four parts":
-            st.markdown("Eq. (12) splits the loss of a trained network, and there is none yet.")
-        elif tab == "Choosing Δt":
-            figure, advice = details.step_advice(values)
-            st.markdown(advice)
-            figures.draw(figure, height=320)
-            layout.onward("pages/control.py", "Test that advice on a pendulum")
         else:
             st.markdown(details.tighter(values, trained))

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from pages.kit import controls, figures, jobs, layout, statements
-from pages.kit.continuous.settings import GAMMA, START_X
+from pages.kit import figures, jobs, layout, statements
+from pages.kit.continuous.settings import GAMMA
 from pages.kit.scene import Numbers
 from pages.kit.settings import Values
 from pages.kit.text import number
@@ -25,7 +25,7 @@ def _draw_gaps(dt: float, progress: jobs.Progress[GapCurves]) -> None:
 
 
 def draw(values: Values, problem: Problem, numbers: Numbers) -> None:
-    with layout.details("The gap as Δt shrinks", "What f\\* is made of", "The flow") as tab:
+    with layout.details("The gap as Δt shrinks", "What f\\* is made of") as tab:
         if tab == "The gap as Δt shrinks":
             st.markdown(
                 "One step moves the state by at most $C_T\\,Δt$, and the agent cares about $1/(1-γ)$ steps. "
@@ -35,7 +35,7 @@ def draw(values: Values, problem: Problem, numbers: Numbers) -> None:
             )
             statements.show("gap")
             jobs.watch("gap", view.gap_task(values), partial(_draw_gaps, problem.dt))
-        elif tab == "What f\\* is made of":
+        else:
             statements.show("effective_solution")
             for column, figure in zip(st.columns(2), view.split_figures(problem), strict=True):
                 with column:
@@ -43,13 +43,3 @@ def draw(values: Values, problem: Problem, numbers: Numbers) -> None:
             st.markdown(f"Here κ = {number(problem.kappa)}.")
             if problem.state_dim == 2:
                 figures.draw(view.values_figure(problem))
-        else:
-            if problem.state_dim != 2:  # Otherwise it is the boat's start, under More settings.
-                controls.slider(START_X, label="Start at")
-            figure, miss = view.flow(problem, values[START_X])
-            figures.draw(figure, height=320)
-            st.markdown(
-                "Each action steers toward its own home. Two half steps land where one whole step does "
-                f"(measured difference: {number(miss, 2)}), and nothing moves faster than "
-                f"$C_T$ = {number(problem.speed)}. That is Assumption 2.10."
-            )

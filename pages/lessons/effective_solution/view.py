@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pages.jobs.door import queued
@@ -17,7 +16,7 @@ from pages.kit.cures import affordable
 from pages.kit.scene import Numbers, Reading, Scene, reading, share
 from pages.kit.settings import Values
 from pages.kit.text import number, percent
-from pages.lessons.effective_solution.charts import HOLDS, KINDS, flow_chart, gap_chart
+from pages.lessons.effective_solution.charts import HOLDS, KINDS, gap_chart
 from pages.lessons.effective_solution.settings import ANCHOR_DT, DISCOUNTS, HOLD, held
 from core.cache import remember
 from core.continuous.problems.problem import Problem
@@ -179,29 +178,6 @@ def split_figures(problem: Problem) -> tuple[Figure, Figure]:
             band_is_truth=False,
         ),
     )
-
-
-@remember
-def flow(problem: Problem, start: float) -> tuple[Figure, float]:
-    """Three steps of each action from (start, …, start), and how far two half steps land from one step."""
-    origin, actions = np.full((1, problem.state_dim), start), np.arange(problem.actions)
-
-    def walk(step: float, count: int) -> pd.DataFrame:
-        states = [np.repeat(origin, problem.actions, axis=0)]
-        for _ in range(count):
-            states.append(problem.flow(states[-1], step)[actions, actions])
-        return pd.DataFrame(
-            {
-                "time": np.repeat(step * np.arange(count + 1), problem.actions),
-                "state": np.concatenate(states)[:, 0],
-                "action": problem.names * (count + 1),
-            }
-        )
-
-    steps, halves = walk(problem.dt, 3), walk(problem.dt / 2, 6)
-    miss = np.abs(steps["state"].to_numpy() - halves["state"].to_numpy().reshape(7, -1)[::2].ravel()).max()
-    chart = flow_chart(problem.names, "state s" if problem.state_dim == 1 else "first coordinate s₁")
-    return chart.fill(paths=walk(problem.dt / 10, 30), steps=steps, halves=halves), float(miss)
 
 
 @queued(lambda problem, start: optimal_q_cost(problem))

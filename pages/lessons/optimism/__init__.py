@@ -37,6 +37,7 @@ LESSON = Lesson(
         "decomposition",
         "local_optimism",
         "completeness",
+        "cures",
         "linear_case",
         "potential",
         "regret_bound",

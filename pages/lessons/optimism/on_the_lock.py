@@ -52,23 +52,6 @@ def _belief(lock: Lock, index: int) -> str:
     return f"codebook {codebook} ({truth}); {where} pays {_short(paid.max())}"
 
 
-def departures(run: Trace, values: Values) -> pd.DataFrame:
-    """Why each hypothesis that is out of the set left it, the latest first."""
-    _, now, _ = _moment(run, values)
-    rows = [
-        (
-            _beliefs(run.lock)[index],
-            run.edges[since],
-            run.worst_step[since, index],
-            round(run.excess[since, index], 2),
-        )
-        for index, since in enumerate(run.departures(now))
-        if since >= 0
-    ]
-    columns = ["It believes", "Left after episode", "Misfit at step", "Excess loss then"]
-    return pd.DataFrame(sorted(rows, key=lambda row: -row[1]), columns=columns)
-
-
 def _grid(run: Trace, now: int) -> pd.DataFrame:
     rows, tables, star = [], len(run.lock.payouts), run.lock.optimal_index
     for index, since in enumerate(run.departures(now)):

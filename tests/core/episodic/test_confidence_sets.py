@@ -8,8 +8,9 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
 
 from core import episodic as ep
+from core.episodic.error_factors import bellman_error_factors
 from core.episodic.function_class import is_complete, is_realizable
-from core.episodic.potential import elliptical_norms, potential_bound, regret_argument
+from core.episodic.potential import argument_on, elliptical_norms, potential_bound
 from core.episodic.trace import optimism_by_lane, pessimistic_share, trace
 from core.episodic.worlds import incomplete, linear
 
@@ -85,7 +86,7 @@ def test_the_potential_lemma(dimension, rounds, data):
 @pytest.mark.slow
 def test_the_argument_holds_on_the_lock(rank, step, leak, seed):
     run = last(trace(ep.Lock(rank=rank, leak=leak, seed=seed), episodes=200, seed=seed))
-    argument = regret_argument(run, step=step)
+    argument = argument_on(run, *bellman_error_factors(run.lock, step=step, kind="Q").reduced())
     assert_allclose(argument.errors, np.repeat(run.errors[run.played, step], np.diff(run.edges)), atol=1e-9)
     assert (np.abs(argument.errors) <= argument.product + 1e-9).all()
     assert (argument.potential <= argument.bound).all()
@@ -121,7 +122,9 @@ def test_one_more_hypothesis_completes_the_class():
         hypotheses = incomplete.two_step_class(complete=complete)
         assert is_realizable(mdp, hypotheses)
         assert is_complete(mdp, hypotheses) == complete
-    assert incomplete.expected_losses() == pytest.approx({"Q*": 0.32, "optimist": 0.2025, "backup": 0})
+    target = np.array(incomplete.VALUES["backup"][0])
+    losses = {name: np.mean((start - target) ** 2) for name, (start, _) in incomplete.VALUES.items()}
+    assert losses == pytest.approx({"Q*": 0.32, "optimist": 0.2025, "backup": 0})
 
 
 @pytest.mark.slow

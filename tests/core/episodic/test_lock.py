@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from tests.definitions import matrix_by_definition
 from core import episodic as ep
 from core.episodic import planning
-from core.episodic.bellman_error import matrix_by_definition
 from core.episodic.error_factors import bellman_error_factors, on_policy_errors
 from core.episodic.function_class import is_complete, is_realizable
 from core.episodic.worlds.incomplete import two_step_mdp

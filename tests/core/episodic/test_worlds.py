@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from tests.definitions import matrix_by_definition
 from core import Refusal
 from core import episodic as ep
 from core.episodic import planning, visits
-from core.episodic.bellman_error import matrix_by_definition
 from core.episodic.ranks import measure_ranks
 from core.episodic.studies import Entrant
 from core.episodic.worlds.gallery import Lake, LinearWorld, River, Tree, read_lake

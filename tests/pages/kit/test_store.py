@@ -56,7 +56,7 @@ def test_a_file_of_version_1_keeps_its_uploads_and_gains_rooms():
             "INSERT INTO uploads VALUES ('old', 0, 1, x'41'); PRAGMA user_version = 1;"
         )
     assert store.get("old") == b"A"
-    assert rooms.open_room("key") == rooms.room_of("key")
+    assert rooms.open_room("key") == rooms.ask("key", None)
 
 
 def test_a_plan_cannot_be_fetched_as_another_kind_of_upload():

@@ -16,10 +16,9 @@ from pages.lessons.rates import words
 from pages.lessons.regret import view as regret
 from pages.shell import links
 from tests.claims import finish
-from tests.driver import charts, settled, takeaway, visit
+from tests.driver import charts, takeaway, visit
 from tests.strategies import problems, seeds
 from core import continuous as ct
-from core.continuous.proof.bounds import crossover_dt
 from core.continuous.proof.sweeps import AXES, BELLMAN, EFFECTIVE, GAP, SOLUTION, TRAINED, Measurement, Sweep
 
 
@@ -94,15 +93,6 @@ def test_a_stopped_sweep_concludes_nothing():
     assert "unfinished" in words.takeaway(Sweep("learning_rate", points, progress=0.17))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("query", ["penalty=1000000", "penalty=1000000&gamma=0.995&norms=50,50,50,50"])
-def test_the_four_parts_add_up_to_the_loss_on_the_ruler(query):
-    app = visit(f"bounds?{query}&width=8&samples=256")
-    app.session_state["details:The theorem"] = "The four parts"
-    loss = charts(settled(app.run()))[0][1]["rows"].set_index("row")["value"]["trained"]
-    assert f"R(trained) = **{number(loss, 2)}**" in said(app)
-
-
 @given(
     st.sampled_from(["ruler", "ladder", "tighter"]),
     st.integers(0, 24),
@@ -115,8 +105,6 @@ def test_the_tabs_use_the_sizes_of_the_picture_above_them(shown, wider, shorter,
     bound = ct.a_priori_bound(ct.Problem(dt=0.1 / shorter), width=32 * wider, samples=2048 * more)
     assert bounds.explored(values)[1] == bound
     assert all(f"**{number(term)}**" in details.theorem(values) for term in bound.terms.values())
-    marks = details.step_advice(values)[0].tables["marks"].set_index("label")["dt"]
-    assert (marks["your Δt"], marks["terms cross"]) == (0.1 / shorter, crossover_dt(ct.Problem(), 32 * wider))
 
 
 @pytest.mark.slow

@@ -99,7 +99,6 @@ def test_no_stop_is_dead_while_the_horizon_is_held_and_no_shorter_step_lowers_th
 
 def test_the_boats_start_has_one_slider_and_it_says_so():
     app = visit("effective_solution?scenario=harbours", wait=False)
-    app.session_state["details:The gap as Δt shrinks"] = "The flow"
     app.session_state["more"] = True
     assert "boat" in widget(app.run(), "start_x").label.lower()
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.definitions import bellman_residuals
 from core import Refusal
 from core import continuous as ct
 from core.continuous.beyond import coverage, dimension
 from core.continuous.problems.sampling import sample_transitions
-from core.continuous.solutions.losses import bellman_residuals
 from core.continuous.solutions.neighbours import Neighbours
 from core.continuous.training.assessment import measure_fit
 

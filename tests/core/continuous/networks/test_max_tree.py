@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from tests.definitions import constructed_path_norm
 from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.networks.algebra import activate, add, deepen, scale
@@ -18,7 +19,7 @@ from core.continuous.problems.rewards import Curves
 from core.continuous.problems.states import quadrature
 from core.continuous.proof.bounds import path_norm_bound, sampling_bound
 from core.continuous.proof.construction import leaf_network
-from core.continuous.proof.leaves import constructed_path_norm, constructed_values, leaf_values, sample_leaves
+from core.continuous.proof.leaves import constructed_values, leaf_values, sample_leaves
 from core.continuous.proof.tree_measurements import compare_trees, match_terms, measure_tree
 
 STATES = np.random.default_rng(0).random((40, 2))

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from tests.definitions import bellman_residuals
 from tests.strategies import problems, seeds
 from core import Refusal
 from core import continuous as ct
 from core.continuous.proof.certificate import _margins, certificate_steps
 from core.continuous.solutions.gap import measure_gap
-from core.continuous.solutions.losses import bellman_residuals
 from core.continuous.solutions.optimal import optimal_on_diagonal
 from core.continuous.solutions.policies import rollouts
 

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.harness import ROOT
+from tests.definitions import bellman_residuals
 from tests.strategies import problems, seeds
 from core import continuous as ct
 from core.continuous.problems.sampling import sample_transitions
@@ -20,8 +21,8 @@ from core.continuous.proof import bounds
 from core.continuous.proof.certificate import certificate_steps, empirical_bernstein
 from core.continuous.proof.leaves import constructed_values, sample_leaves
 from core.continuous.proof.rademacher import best_correlations
-from core.continuous.proof.steps import approximation_steps, decomposition, rademacher_step, trained_steps
-from core.continuous.solutions.losses import bellman_residuals, zero_network_loss
+from core.continuous.proof.steps import approximation_steps, rademacher_step, trained_steps
+from core.continuous.solutions.losses import zero_network_loss
 
 
 @cache
@@ -57,14 +58,12 @@ def test_formulas_and_leaves_do_not_load_torch():
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
 
 
-@given(problems(max_actions=6), st.integers(4, 4096))
-def test_the_sizes_to_reach_a_loss_reach_it_and_the_terms_cross_where_stated(problem, width):
+@given(problems(max_actions=6))
+def test_the_sizes_to_reach_a_loss_reach_it(problem):
     target = zero_network_loss(problem)
     sizes = bounds.sizes_to_reach(problem, target)
     bound = ct.a_priori_bound(replace(problem, dt=sizes.dt), width=sizes.width, samples=sizes.samples)
     assert 2 / 3 - 1e-9 <= bound.total / target <= 1 + 1e-9
-    ratio = bounds.dt_term(problem) / bounds.width_term(problem, width)
-    assert ratio == pytest.approx((problem.dt / bounds.crossover_dt(problem, width)) ** 2)
 
 
 @settings(max_examples=15)
@@ -124,9 +123,7 @@ def test_the_certificates_ceiling_covers_every_state(state_dim):
     assert all(step.progress < 1 and step.bound == math.inf for step in earlier)
 
 
-def test_the_four_parts_of_eq_12_add_up_and_keep_their_bounds():
+def test_the_trained_network_keeps_the_last_two_steps_bounds():
     run, certificate = default_run()
-    parts = decomposition(run, certificate.mean, 1024)
-    assert sum(part.measured for part in parts) == pytest.approx(certificate.mean, rel=1e-6)
-    for step in (*parts, *trained_steps(run, certificate.mean)):
+    for step in trained_steps(run, certificate.mean):
         assert step.measured <= step.bound, step
