@@ -1,4 +1,4 @@
-"""Record the README's moving picture: a network learning, a slide, a poll, and two learners on a lake."""
+"""Record the README's moving picture: a network learning, a prediction, a slide, and two learners on a lake."""
 
 import io
 import os
@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks.harness import ROOT, chromium, serve, settle
+from pages.lessons.training.settings import TRAINING_STEP
 from pages.shell import links
 from pages.teaching import plans
 from pages.teaching.places import screens
@@ -20,7 +21,7 @@ MOVING, STILL = 350, 2200
 
 
 def scrub(page: Page, slider: str, stride: int) -> Iterator[int]:
-    thumb = page.get_by_role("slider", name=slider)
+    thumb = page.get_by_role("slider", name=slider).last
     thumb.press("Home")
     for _ in range(8):
         yield MOVING
@@ -34,7 +35,7 @@ def scenes(page: Page, url: str) -> Iterator[int]:
     """Yields how long to show what is on screen."""
     page.goto(f"{url}/training")
     settle(page)
-    yield from scrub(page, "Training step", 1)
+    yield from scrub(page, TRAINING_STEP.label, 1)
     lecture = screens(plans.load("paper"))
     question = next(place for place in lecture if place.asking)
     slide = [place for place in lecture if place.number == question.number + 1][-1]

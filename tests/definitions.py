@@ -28,7 +28,7 @@ def bellman_residuals(q, problem, states):
 
 
 def constructed_path_norm(problem):
-    """The constructed network's path norm, whatever the draw: 3B_a a leaf, times 7/2 for each match it plays."""
+    """The construction's path norm, whatever the draw: 3B_a a leaf, times 7/2 for each match it plays."""
     in_tree = 3 * np.array(problem.norms)
     for level in bracket(problem.actions):
         for node in level:
