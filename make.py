@@ -146,6 +146,7 @@ def make(target: str) -> None:
         commands.append([str(Path(PYTHON).with_name("lint-imports")), "--no-cache"])
     else:
         commands[0] += words(os.environ.get("ARGS", ""))
+    os.environ.setdefault("PYTHONIOENCODING", "utf-8")  # A pipe on Windows is not, by itself.
     if target != "run":
         os.environ.update(OMP_NUM_THREADS="1", PYTHONWARNDEFAULTENCODING="1")
     elif os.name == "posix":
