@@ -25,7 +25,7 @@ main()
 """
 
 
-async def sliding_p95(server: Server, link: str) -> float:
+async def sliding_p95(server: Server, link: str, slider: str = "Step size") -> float:
     """30 visitors arrive at once; each moves the slider five times, about every two seconds."""
 
     async def slide(rng: np.random.Generator) -> list[float]:
@@ -33,7 +33,7 @@ async def sliding_p95(server: Server, link: str) -> float:
             seconds = []
             for _ in range(MOVES):
                 await asyncio.sleep(rng.uniform(0, 2 * THINKING_SECONDS))
-                seconds.append(await visitor.move("Step size", rng.random()))
+                seconds.append(await visitor.move(slider, rng.random()))
             assert not visitor.errors, visitor.errors
             return seconds
 
@@ -82,15 +82,31 @@ async def different_problems(server: Server) -> None:
     )
 
 
+async def beyond(server: Server) -> None:
+    """The pages that train or simulate on arrival. A class shares each result."""
+    await finish(server, "training")
+    for link in ("control", "noise", "coverage", "worlds?worlds_view=regret"):
+        start = time.perf_counter()
+        visitors = await asyncio.gather(*(finish(server, link) for _ in range(30)))
+        errors = sum(len(visitor.errors) for visitor in visitors)
+        print(
+            f"30 visitors open /{link}: {errors} errors, all done after {time.perf_counter() - start:.1f} s"
+        )
+
+
 def main() -> None:
     with serve_baseline("plain") as server:
         plain = asyncio.run(sliding_p95(server, ""))
     with serve() as server:
         asyncio.run(finish(server, "training"))  # With torch loaded, like the plain page.
         ours = asyncio.run(sliding_p95(server, "effective_solution"))
-    print(
-        f"30 visitors sliding Δt, p95: {ours:.2f} s against {plain:.2f} s, ratio {ours / plain:.2f} (≤ 0.25)"
-    )
+        worlds = asyncio.run(sliding_p95(server, "worlds?worlds_world=linear", "States"))
+    for name, p95 in (("Δt", ours), ("Worlds' states", worlds)):
+        print(
+            f"30 visitors sliding {name}, p95: {p95:.2f} s against {plain:.2f} s, {p95 / plain:.2f} (≤ 0.25)"
+        )
+    with serve() as server:
+        asyncio.run(beyond(server))
     with tempfile.TemporaryDirectory() as folder:
         log, empty = Path(folder) / "jobs.log", empty_start()
         start = time.perf_counter()

@@ -11,9 +11,11 @@ def plain(text: str) -> str:
     """Escape `text` so that Streamlit's Markdown shows it as it is.
 
     Bare links, addresses and :emoji: codes are found after escapes are read, so an invisible
-    joiner breaks those up.
+    joiner breaks those up. It goes nowhere else, since it would spoil code that is copied.
     """
-    unlinked = re.sub(r"(?i)(:(?=\S)|@|www(?=\.))", rf"\1{WORD_JOINER}", " ".join(text.split()))
+    unlinked = re.sub(
+        r"(?i)(:(?=//|[\w+/-]+:)|@(?=\S)|www(?=\.))", rf"\1{WORD_JOINER}", " ".join(text.split())
+    )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
 
 

@@ -25,7 +25,7 @@ LOOK = internals.asset(Path(__file__).with_name("look.css"))
 PROJECTOR = internals.asset(Path(__file__).with_name("projector.css"))
 SCRIPTS = "".join(
     internals.asset(layout.APP_FOLDER / "pages" / name)
-    for name in ("shell/history.js", "teaching/clicker.js")
+    for name in ("shell/history.js", "teaching/clicker.js", "teaching/answers.js")
 )
 
 _frozen_modules = 0

@@ -83,14 +83,14 @@ def _question(place: Place, room: polls.Room) -> None:
 
 def _votes(place: Place, room: polls.Room) -> None:
     st.title("The answer, and the room's votes", anchor=False)
-    answer, votes = st.columns((7, 3), gap="medium")
+    answer, votes = st.columns((7, 2), gap="small")
     with votes:
         polls.histogram(place, polls.votes(room, place))
         controls.button("Open the page", lambda: st.session_state.update({OPENED: place.query}))
     with answer:
         scene = scene_of(View(place.step.page, session.values()))
-        _pictures(scene, 0, 400)
-        layout.takeaway(scene.takeaway)
+        _pictures(scene, int(len(scene.figures) > 2), 440)
+    layout.takeaway(scene.takeaway)
 
 
 def covers(place: Place, page: Lesson, room: polls.Room) -> bool:

@@ -42,7 +42,7 @@ def assigned(task: Homework, student: str) -> Values:
 
 def question(task: Homework, student: str) -> str:
     values = assigned(task, student)
-    own = {one.key: one.describe(values[one]) if student else "…" for one in task.vary}
+    own = {one.key: one.describe(values[one]) if student else "___" for one in task.vary}
     return slides.filled(task.question, own) if own else task.question
 
 

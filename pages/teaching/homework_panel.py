@@ -14,7 +14,7 @@ from pages.shell import links
 from pages.teaching import homework, plans
 from pages.teaching.homework import MAX_ANSWER, MAX_ID, Work
 from pages.teaching.places import LECTURES_PAGE
-from pages.teaching.plan import Plan
+from pages.teaching.plan import Homework, Plan
 from pages.teaching.settings import LECTURE, TASK
 from core import Refusal
 
@@ -65,6 +65,14 @@ def _start_again(plan: Plan, number: int, student: str) -> None:
     session.replace(values.having(LECTURE, plan.name).having(TASK, number))
 
 
+def _strayed(task: Homework, student: str) -> str:
+    """A link from a classmate has their settings."""
+    values, own = session.values(), homework.assigned(task, student)
+    return ", ".join(
+        f"{one.label} is {one.describe(values[one])}" for one in task.vary if values[one] != own[one]
+    )
+
+
 def pinned(page: Lesson) -> None:
     """The task that the link names, with its answer box."""
     name, number = session.values()[LECTURE], session.values()[TASK]
@@ -77,7 +85,7 @@ def pinned(page: Lesson) -> None:
     with st.container(key="task", gap="xsmall"):
         work = kept(plan)
         student, answer = (work.student, work.answers.get(str(number), "")) if work else ("", "")
-        st.markdown(f"**{number} · {plain(task.title)}.** {plain(homework.question(task, student))}")
+        st.markdown(f"**{number} · {plain(task.title)}** &ensp;{plain(homework.question(task, student))}")
         with st.container(horizontal=True, vertical_alignment="center"):
             if task.vary and not student:
                 student_box(plan, work, partial(_start_again, plan, number))
@@ -86,7 +94,12 @@ def pinned(page: Lesson) -> None:
                 wiring |= {"disabled": not work, "max_chars": MAX_ANSWER, "label_visibility": "collapsed"}
                 if task.number:
                     st.text_input(
-                        "Your answer", answer, placeholder="Your answer: a number", width=220, **wiring
+                        "Your answer",
+                        answer,
+                        placeholder="Your answer: a number",
+                        width=220,
+                        live="1s",
+                        **wiring,
                     )
                 else:
                     st.text_area("Your answer", answer, placeholder="Your answer", height=68, **wiring)
@@ -94,6 +107,8 @@ def pinned(page: Lesson) -> None:
                     unread = task.number and not homework.readings_of(answer)
                     st.markdown("**That is not a number.**" if unread else "✓ Kept", width="content")
                 controls.button("Back to your settings", partial(_start_again, plan, number, student))
+                if strayed := student and _strayed(task, student):
+                    st.markdown(f"**Not your setting:** {plain(strayed)}", width="content")
             with st.container(width="content"):
                 layout.onward(LECTURES_PAGE, "All tasks")
             controls.button("Hide", partial(session.put, TASK, 0), type="tertiary")

@@ -102,10 +102,10 @@ def histogram(place: Place, counts: Sequence[int]) -> None:
 
     from pages.teaching.histogram import chart
 
-    labels = [f"{letter}  {choice}" for letter, choice in zip(LETTERS, place.step.choices, strict=False)]
-    told = "Votes. " + "; ".join(f"{label}: {count}" for label, count in zip(labels, counts, strict=True))
+    labels = [f"{letter}: {choice}" for letter, choice in zip(LETTERS, place.step.choices, strict=False)]
+    told = "Votes. " + "; ".join(f"{label} has {count}" for label, count in zip(labels, counts, strict=True))
     figures.draw(
         chart().fill(votes=pd.DataFrame({"choice": labels, "votes": counts})),
-        height=90 * len(labels),
+        height=min(90 * len(labels), 400),
         alt=told,
     )

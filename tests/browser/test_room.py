@@ -49,7 +49,9 @@ def test_three_phones_vote_across_a_restart(browser, page):
         expect(page.get_by_text("3 votes")).to_be_visible()
         page.keyboard.press("PageDown")
         expect(
-            page.get_by_label(re.compile(r"^Votes.*left map: 0; .*right map: 2; .*Both: 1; .*Neither: 0"))
+            page.get_by_label(
+                re.compile(r"^Votes.*left map has 0; .*right map has 2; .*Both has 1; .*Neither has 0")
+            )
         ).to_be_visible()
         expect(page.locator(".st-key-takeaway")).to_contain_text("98%")
         expect(phones[0].get_by_text("The next question will appear here")).to_be_visible()
@@ -91,6 +93,9 @@ def test_a_student_does_a_task_from_its_text_and_hands_it_in(page, server):
     expect(page.get_by_label("Your answer")).to_have_value(rank)
     expect(page.locator(".st-key-task")).to_contain_text(question)
     assert "Ada" not in page.url
+    expect(page.get_by_text("Not your setting")).to_have_count(0)
+    page.goto(re.sub(r"observations=\d+", "observations=777", page.url))
+    expect(page.locator(".st-key-task")).to_contain_text(re.compile("Not your setting: .* is 777"))
     page.get_by_role("link", name="All tasks").click()
     expect(page.get_by_text(f"Your answer: {rank}")).to_be_visible()
     settle(page)
@@ -99,3 +104,17 @@ def test_a_student_does_a_task_from_its_text_and_hands_it_in(page, server):
     _, row = marking.Marker(plan).row(Path(download.value.path()))
     assert (row["student"], row["score"], row["out of"]) == ("Ada 17", 1, 1)
     expect(page.get_by_text("Solution", exact=True)).to_have_count(len(plan.homework))
+
+
+def test_a_proof_is_kept_while_it_is_typed(page, server):
+    page.goto(f"{server.url}/notation?lecture=beyond&task=3")
+    box = page.get_by_label("Your answer")
+    expect(box).to_be_enabled()
+    box.press_sequentially("Expand")
+    expect(page.get_by_text("Kept")).to_be_visible()
+    for word in (" the", " square", " and", " cancel."):
+        page.keyboard.type(word, delay=60)
+        page.wait_for_timeout(1050)
+    page.wait_for_function("() => Object.values(localStorage).some(text => text.includes('cancel.'))")
+    page.reload()
+    expect(box).to_have_value("Expand the square and cancel.")

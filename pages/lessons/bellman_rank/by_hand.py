@@ -66,7 +66,7 @@ def _codebook_figure(lock: Lock, played: Walk) -> Figure:
 
 
 def _takeaway(lock: Lock, played: Walk, numbers: Numbers) -> str:
-    left = f"What you have seen rules out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
+    left = f"This episode rules out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
     if not played.outcomes:
         return (
             f"**Luck seldom opens this lock.** Random play ends in the pit in **{numbers['pit']}** of "

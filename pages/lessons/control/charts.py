@@ -171,7 +171,14 @@ def value_chart(across: Side, up: Side) -> alt.TopLevelMixin:
     """Tables: cells (x, x_end, y, y_end, value), and episode."""
     axes = _axes(across, up)
     legend = alt.Legend(
-        title="value", titleOrient="left", orient="top", gradientLength=130, tickCount=3, offset=4
+        title="value",
+        titleOrient="left",
+        orient="top",
+        titlePadding=10,
+        gradientLength=150,
+        tickCount=2,
+        labelSeparation=8,
+        offset=8,
     )
     shade = alt.Color("value:Q", scale=alt.Scale(scheme="viridis"), legend=legend)
     cells = source("cells").mark_rect(aria=False).encode(**axes, x2="x_end:Q", y2="y_end:Q", color=shade)

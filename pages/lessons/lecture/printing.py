@@ -12,7 +12,7 @@ from latex2mathml.converter import convert
 from pages.kit import exports
 from pages.kit.charts.figure import Figure, described
 from pages.kit.scene import Scene
-from pages.teaching import covers, slides
+from pages.teaching import covers, homework, slides
 from pages.teaching.plan import Plan, Step
 
 WIDTH = 960
@@ -112,7 +112,7 @@ def document(plan: Plan, scenes: Sequence[Scene]) -> bytes:
         )
         sections.append(_section(number, step, scene, images))
     for number, task in enumerate(plan.homework, 1):
-        question = slides.QUOTE.sub("(yours is in the app)", task.question) if task.vary else task.question
+        question = homework.question(task, "") + " The app fills in your own values." * bool(task.vary)
         sections.append(
             f"<section><h2>Homework {number}. {escape(task.title)}</h2><p>{escape(question)}</p></section>"
         )

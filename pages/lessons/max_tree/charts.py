@@ -30,8 +30,8 @@ def _value(field: str) -> str:
 
 def _tree(names: tuple[str, ...], match: int) -> list[alt.Chart]:
     depth, crowded = (len(names) - 1).bit_length(), len(names) > 8
-    name_room = f"min({min(max(map(len, names)), 11)} * (width > 1000 ? 11.5 : 8) + 8, 0.26 * width)"
-    left = f"({name_room} + (width > 1000 ? 72 : 52))"
+    name_room = f"min({min(max(map(len, names)), 11)} * (width > 860 ? 11.5 : 8) + 8, 0.26 * width)"
+    left = f"({name_room} + (width > 860 ? 72 : 52))"
     right = f"({WIDE} ? 0.55 * width - 0.07 * width : width - 14)"
     tall = f"({WIDE} ? height + {18 if crowded else 0} : {0.68 if crowded else 0.5} * height)"
 

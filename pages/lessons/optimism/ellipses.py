@@ -90,8 +90,8 @@ def scene(run: LinearRun, values: Values) -> Scene:
 
 def potential_note(numbers: Numbers) -> str:
     return (
-        f"The *potential* sums how new each episode's features were. So far it is **{numbers['potential']}** "
-        f"(measured; proved at most {numbers['potential_bound']})."
+        f"The *potential* sums how new each episode's features were. The larger step's is "
+        f"**{numbers['potential']}** so far (measured; proved at most {numbers['potential_bound']})."
     )
 
 

@@ -49,7 +49,7 @@ def _belief(lock: Lock, index: int) -> str:
     paid = lock.payouts[table]
     where = f"lane {paid.argmax()}" if table < 2 * lock.rank else "every lane"
     truth = "true" if codebook == lock.true_codebook else "wrong"
-    return f"codebook {codebook} ({truth}); {where} pays {_short(paid.max())}"
+    return f"codebook {codebook + 1} ({truth}); {where} pays {_short(paid.max())}"
 
 
 def _grid(run: Trace, now: int) -> pd.DataFrame:
@@ -63,7 +63,7 @@ def _grid(run: Trace, now: int) -> pd.DataFrame:
             standing = STANDINGS[0]
         if index == star:
             mark = "Q*" if run.lock.rank <= 8 else "★"
-        rows.append((*divmod(index, tables), standing, mark, story))
+        rows.append((index // tables + 1, index % tables, standing, mark, story))
     return pd.DataFrame(rows, columns=["codebook", "table", "standing", "mark", "story"])
 
 

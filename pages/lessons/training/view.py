@@ -133,7 +133,7 @@ def finished(values: Values) -> Scene:
     point = run_until(run, values[TRAINING_STEP]).history[-1]
     shown = pictures(values, run, point)
     return Scene(
-        shown, takeaway(run, point), widths=(2, 1) if len(shown) == 2 else (), numbers=numbers(run, point)
+        shown, takeaway(run, point), widths=(5, 3) if len(shown) == 2 else (), numbers=numbers(run, point)
     )
 
 

@@ -1,5 +1,6 @@
 """The Worlds page's sidebar: the settings that count in this world, and the entry of one's own."""
 
+import csv
 import io
 from collections.abc import Callable
 from functools import partial
@@ -7,16 +8,16 @@ from typing import IO
 
 import streamlit as st
 
-from pages.kit import controls, errors, session
+from pages.kit import controls, errors, session, store
 from pages.kit.text import plain
 from pages.lessons.worlds import settings as own
 from pages.lessons.worlds.settings import EPISODES, HORIZON, MAP, OWN, RANK, SLIPPERY, STATES, TABLE, WORLD
 from core import Refusal
 from core.episodic.worlds.gallery import read_lake
-from core.episodic.worlds.transition_table import COLUMNS
+from core.episodic.worlds.transition_table import COLUMNS, TransitionTable
 from core.tables import FILE_TYPES, read_rows
 
-FAULT, PASTED, UPLOADED = "own world fault", "own world text", "own world file"
+FAULT, UPLOADED = "own world fault", "own world file"
 
 
 @errors.shown()
@@ -36,8 +37,8 @@ def _use_table(file: IO[str] | IO[bytes]) -> None:
     session.put(TABLE, table)
 
 
-def _use_pasted() -> None:
-    _attempt(partial(_use_table, io.StringIO(st.session_state.get(PASTED, ""))), "The world is as it was.")
+def _use_pasted(key: str) -> None:
+    _attempt(partial(_use_table, io.StringIO(st.session_state.get(key, ""))), "The world is as it was.")
 
 
 def _use_uploaded() -> None:
@@ -58,17 +59,25 @@ def _map() -> None:
         st.form_submit_button("Use this map", type="primary", on_click=_use_map, args=(key,))
 
 
+def _as_text(table: TransitionTable | None) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(table.cells if table else ())
+    return text.getvalue() or own.EXAMPLE
+
+
 def _table() -> None:
+    text = _as_text(session.values()[TABLE])
+    key = f"own table {store.name_of(text.encode())}"
     with st.form("own table", border=False):
         st.text_area(
             "Type or paste a table",
-            own.EXAMPLE,
-            key=PASTED,
+            text,
+            key=key,
             height=165,
             help="A row for each outcome. Episodes begin in the first row's state, or in the lowest number. "
             "A state with no rows of its own ends them.",
         )
-        st.form_submit_button("Use this table", type="primary", on_click=_use_pasted)
+        st.form_submit_button("Use this table", type="primary", on_click=_use_pasted, args=(key,))
     st.file_uploader("Or upload one", FILE_TYPES, key=UPLOADED, on_change=_use_uploaded, max_upload_size=1)
 
 

@@ -113,8 +113,11 @@ def _rank(values: Values, ranks: Ranks) -> Scene:
         for word, true in (("realizable", ranks.realizable), ("complete", ranks.complete))
     )
     verdict = "far below" if v <= states / 3 else "close to" if v >= 2 * states / 3 else "below"
+    headline = f"The rank is {verdict} the number of states."
+    if ranks.count <= v < states:
+        headline = "Too few hypotheses to see the rank."
     takeaway = (
-        f"**The rank is {verdict} the number of states.** With {states:,} states and {family} ({holds}), the "
+        f"**{headline}** With {states:,} state{'s' * (states > 1)} and {family} ({holds}), the "
         f"**V-type rank reaches {v}** and the **Q-type {q}** (measured)."
     )
     most = {kind: max(bounds) for kind, bounds in ranks.bounds.items()}
@@ -203,7 +206,8 @@ def scene(values: Values, found: Any) -> Scene:
     shown = _watch(values, found) if values[VIEW] == "watch" else _regret(values, found)
     if _nothing_to_learn(world := own.world(values)):
         advice = (
-            f"**No path reaches the goal in {world.horizon} steps**, so there is nothing to learn. Raise the "
+            f"**No path reaches the goal in {world.horizon} step{'s' * (world.horizon > 1)}**, so there is "
+            "nothing to learn. Raise the "
             f"horizon, or clear a way."
         )
         return replace(shown, takeaway=advice)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pages.kit import exports
 from pages.kit.continuous.curves import POINTS, curves_figure
-from pages.kit.text import listed, number, percent
+from pages.kit.text import listed, number, percent, plain
 from pages.lessons.effective_solution.view import maps, values_figure
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
@@ -76,3 +76,8 @@ def test_the_axis_is_fitted_to_the_truth_and_says_when_lines_leave_it(factor):
     low, high, warning = figure.tables["axis"].iloc[0]
     assert 0 <= low <= 4 and 10 <= high <= 13
     assert bool(warning) == (not 0 <= 10 * factor <= 13)
+
+
+@pytest.mark.parametrize("text", ["curves[:, -1] @ weights", "10.0.0.2:8501/vote"])
+def test_text_that_cannot_become_a_link_can_be_copied(text):
+    assert plain(text).replace("\\", "") == text

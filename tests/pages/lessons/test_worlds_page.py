@@ -40,7 +40,8 @@ def test_the_class_moves_the_q_type_rank_and_not_the_v_type():
     widget(app, "worlds_class").set_value("tables")
     assert "reaches 5** and the **Q-type 15" in takeaway(settled(app.run()))
     assert "cap" not in takeaway(app)
-    assert "**The 10 hypotheses cap it**" in takeaway(visit("worlds?worlds_hypotheses=10"))
+    capped = takeaway(visit("worlds?worlds_hypotheses=10"))
+    assert "**The 10 hypotheses cap it**" in capped and "below the number" not in capped
 
 
 def test_the_race_is_the_librarys():
@@ -78,4 +79,5 @@ def test_a_table_travels_in_the_link_or_the_store(states, form):
     assert f"worlds_table={form}" in link
     again = visit(f"worlds?{link}")
     assert f"With {states} states" in takeaway(again)
+    assert again.text_area[0].value.endswith(rows)
     assert any(r"start in \[s0\]\(x\)" in caption.value for caption in again.caption)

@@ -100,11 +100,16 @@ def _(values):
     assert values[BY_KEY["worlds_rank"]] == 5 and found["lsvi_growth"] < 2 and found["ucbvi_growth"] > 10
 
 
-@claim("The price of noise", "Several times")
+@claim("The price of noise", "Nearly as far", "over twice")
 def _(values):
-    for seed in (1, 8):
-        found = read("noise", values, noise_sigma=0.6, noise_seed=seed)
-        assert found["residual_error"] > 2 * found["fitted_error"]
+    errors = []
+    for seed, sigma in enumerate((0.05, 0.1, 0.45, 0.8), 1):
+        before, found = (
+            read("noise", values, noise_sigma=sigma, noise_seed=seed, noise_samples=n) for n in (2048, 8192)
+        )
+        assert found["residual_error"] > max(2 * found["fitted_error"], 0.85 * before["residual_error"])
+        errors.append(found["residual_error"])
+    assert max(errors) > 2 * min(errors), "one answer would do for every student"
 
 
 @claim("Rank belongs to the class too", "above the number of features")
