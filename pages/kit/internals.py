@@ -1,4 +1,7 @@
-"""Every reliance on what Streamlit does not promise. tests/browser/test_internals.py checks each."""
+"""Every reliance on what Streamlit does not promise. tests/browser/test_internals.py checks each.
+
+One more is the hidden option `global.minCachedMessageSize`, in .streamlit/config.toml.
+"""
 
 from pathlib import Path
 from string import Template
@@ -25,7 +28,7 @@ SELECTORS = {
     "main_block_container": '[data-testid="stMainBlockContainer"]',
     "markdown_container": '[data-testid="stMarkdownContainer"]',
     "page_link": '[data-testid="stPageLink"]',
-    "primary_button": '[data-testid="stBaseButton-primary"]',
+    "primary_button": '[data-testid^="stBaseButton-primary"]',
     "sidebar": '[data-testid="stSidebar"]',
     "sidebar_header": '[data-testid="stSidebarHeader"]',
     "sidebar_user_content": '[data-testid="stSidebarUserContent"]',

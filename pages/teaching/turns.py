@@ -10,9 +10,12 @@ from cachetools import TTLCache
 RIGHT_OF_WAY, LONGEST_WAIT = 1.0, 3.0
 """In seconds: how long a click holds the phones back, and how long a phone lets clicks do so."""
 
+BURST_GAP, LONGEST_BURST = 0.01, 0.5
+"""Taps this close together are a burst. A click may be behind it, so it is taken in before any tap runs."""
+
 _ONE_PHONE = threading.Lock()
 _phones: TTLCache[Hashable, bool] = TTLCache(5000, ttl=60)
-_quiet_until = 0.0
+_quiet_until = _burst_until = 0.0
 
 
 @contextmanager
@@ -28,10 +31,14 @@ def lecturers() -> Iterator[None]:
 
 @contextmanager
 def phones(who: Hashable) -> Iterator[None]:
-    latest = time.monotonic() + LONGEST_WAIT
+    global _burst_until
+    _burst_until = time.monotonic() + BURST_GAP * _ONE_PHONE.locked()
+    came = time.monotonic()
     with _ONE_PHONE:
         _phones[who] = True
-        while time.monotonic() < min(_quiet_until, latest):
+        while time.monotonic() < max(
+            min(_quiet_until, came + LONGEST_WAIT), min(_burst_until, came + LONGEST_BURST)
+        ):
             time.sleep(0.02)
         yield
 

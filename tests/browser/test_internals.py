@@ -2,6 +2,8 @@
 
 import re
 
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
 from benchmarks.harness import ROOT, settle
 from pages.kit import internals
 
@@ -51,6 +53,15 @@ def test_the_idle_timer_is_set(page, server):
     page.goto(f"{server.url}/notation")
     settle(page)
     assert 24 * 3600 * 1000 in page.evaluate("window.delays")
+
+
+def test_no_message_relies_on_the_browsers_cache(page, server):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    page.goto(f"{server.url}/effective_solution?scenario=harbours")
+    settle(page)
+    assert max(map(len, frames)) > 10_000
+    assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
 
 
 def test_no_other_file_leans_on_streamlits_private_parts():
