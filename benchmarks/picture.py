@@ -1,4 +1,4 @@
-"""Record the README's moving picture: a network learning, a prediction, a slide, and two learners on a lake."""
+"""Record the README's moving picture: a network learning, a lecture, and two learners on a lake."""
 
 import io
 import os
