@@ -16,7 +16,7 @@ from benchmarks.harness import Server, serve
 from benchmarks.visitor import Visitor, arrive, finish
 from pages.shell import catalog
 
-PAGES = [page.route for page in catalog.PAGES.values() if page.topic]
+PAGES = [page.route for _, page in catalog.ROWS]
 COLD_RUNS = 10
 SLOW_SEA = "effective_solution?scenario=harbours&gamma=0.995"
 DT_STOPS = 21
@@ -35,8 +35,8 @@ async def cold() -> None:
     counts = []
     for _ in range(COLD_RUNS):
         with serve() as server:
-            counts.append(sum(map(bool, await asyncio.gather(*(errors(server, link) for link in PAGES * 6)))))
-    print(f"60 visitors, ten pages, cold server; errors in each of {COLD_RUNS} runs: {counts} (none)")
+            counts.append(sum(map(bool, await asyncio.gather(*(errors(server, link) for link in PAGES * 4)))))
+    print(f"4 visitors on each of {len(PAGES)} pages, cold server; errors in each run: {counts} (none)")
 
 
 async def merging() -> None:

@@ -43,6 +43,8 @@ def slider_to_paint(browser: Browser, url: str, label: str) -> float:
     page.evaluate(STOPWATCH)
     slider, times = page.get_by_test_id("stSlider").filter(has_text=label).first, []
     for share in SHARES:
+        for playing in page.get_by_role("checkbox", name="Play").all():
+            playing.uncheck()  # A film's frames would count as the page's last change.
         box, thumb = slider.bounding_box(), slider.get_by_test_id("stSliderThumbValue").bounding_box()
         assert box and thumb
         track = thumb["y"] + thumb["height"] + 6

@@ -48,10 +48,11 @@ def _room_of(database: sqlite3.Connection, key: str) -> str:
 
 def _drop(database: sqlite3.Connection, key: str) -> None:
     """This key's room, and those that have expired."""
-    gone = database.execute(
-        "DELETE FROM rooms WHERE owner = ? OR used <= ? RETURNING code", (_hashed(key), _oldest())
-    ).fetchall()
-    database.executemany("DELETE FROM votes WHERE code = ?", gone)
+    which = (_hashed(key), _oldest())
+    database.execute(
+        "DELETE FROM votes WHERE code IN (SELECT code FROM rooms WHERE owner = ? OR used <= ?)", which
+    )
+    database.execute("DELETE FROM rooms WHERE owner = ? OR used <= ?", which)
 
 
 def open_room(key: str) -> str:
