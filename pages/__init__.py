@@ -17,6 +17,8 @@ for _variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", 
 def _import_one_at_a_time() -> None:
     """Python locks each module as it loads. Two threads that enter pandas or torch by different modules then
     deadlock, and one of them fails or gets half a module. So one lock goes around all the loading.
+
+    A module must therefore never wait for another thread as it loads, which a cached function may do.
     """
     machinery: Any = importlib._bootstrap
     find_and_load, lock = machinery._find_and_load, threading.RLock()

@@ -16,7 +16,7 @@ from ..solutions.optimal import optimal_q_cost
 from ..training import TrainSettings, training_cost, training_steps
 from ..training.assessment import truth_on_cube
 
-PROBLEM = Problem((3, 4, 5, 6))
+NORMS = (3, 4, 5, 6)
 """Smooth rewards, on which the loss stays small in every dimension."""
 SETTINGS = TrainSettings(penalty=1e-9)
 DIMENSIONS = (1, 2, 4, 8, 16, 32)
@@ -50,7 +50,7 @@ class DimensionSweep:
 
 def points_at(dimension: int, seed: int) -> Iterator[Point | None]:
     """Each line's point, with None for a pause. The neighbours get the network's uniform sample."""
-    problem, rng = replace(PROBLEM, state_dim=dimension), np.random.default_rng([seed, 1])
+    problem, rng = Problem(NORMS, state_dim=dimension), np.random.default_rng([seed, 1])
     states, truth = truth_on_cube(problem)
     held_out, fresh = (sample_transitions(problem, SETTINGS.samples, rng) for _ in range(2))
 
@@ -79,6 +79,6 @@ def dimension_sweep(seed: int) -> Iterator[DimensionSweep]:
 def dimension_sweep_cost() -> Cost:
     costs = []
     for dimension in DIMENSIONS:
-        problem = replace(PROBLEM, state_dim=dimension)
+        problem = Problem(NORMS, state_dim=dimension)
         costs += [optimal_q_cost(problem), NEIGHBOURS, *[training_cost(problem, SETTINGS)] * 2]
     return Cost.in_turn(costs, "nothing: its host must raise the budget")

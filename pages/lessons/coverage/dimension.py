@@ -12,7 +12,7 @@ from pages.kit.text import listed, number
 from pages.lessons.coverage.settings import DIMENSION, SEED
 from core.continuous.beyond.dimension import (
     DIMENSIONS,
-    PROBLEM,
+    NORMS,
     SETTINGS,
     DimensionSweep,
     dimension_sweep,
@@ -85,7 +85,7 @@ def scene(values: Values, sweep: DimensionSweep) -> Scene:
 
 def caption(values: Values) -> str:
     return (
-        f"Solid lines are the network, on waves with norms {listed(PROBLEM.norms)}, n = {SETTINGS.samples:,} "
+        f"Solid lines are the network, on waves with norms {listed(NORMS)}, n = {SETTINGS.samples:,} "
         f"and λ = {number(SETTINGS.penalty)}. Both pictures are measured on uniform states. Nearest "
         r"neighbours use the uniform data, f\* ignores where a step leads, and the constant is the best one "
         f"for each action. A grid of {SIDE} cells a side would need "

@@ -7,9 +7,10 @@ import streamlit as st
 from pages.kit import controls, figures, jobs, layout, session, statements
 from pages.kit.settings import Values
 from pages.kit.text import number
-from pages.lessons.coverage import car, waves
+from pages.lessons.coverage import car
 from pages.lessons.coverage.settings import DIMENSION, HOLD, INTERVAL, SEED, SHARE, VIEW, interval
 from core.continuous.beyond.coverage import CarTrial, first_divergent_dimension
+from core.continuous.problems.problem import Problem
 
 
 def control_row(values: Values) -> None:
@@ -39,7 +40,7 @@ def draw_car(progress: jobs.Progress[CarTrial]) -> None:
 
 
 def theory() -> None:
-    problem = waves.PROBLEM
+    problem = Problem()
     statements.show("coverage")
     st.markdown(
         r"Even uniform data may not do: on the waves, holding one action multiplies the density by "

@@ -14,7 +14,6 @@ from core.continuous.problems.problem import Problem
 from core.continuous.solutions.optimal import optimal_q
 from core.continuous.training import Run, TrainSettings, training_cost, training_steps
 
-PROBLEM = Problem()
 CLEARLY = 2
 CAPTION = (
     r"These are the default waves and the paper's method. An error is a root mean square over the actions, "
@@ -24,7 +23,7 @@ CAPTION = (
 
 
 def task(values: Values) -> Task[Run]:
-    job = PROBLEM, TrainSettings(seed=values[SEED], sampling=interval(values))
+    job = Problem(), TrainSettings(seed=values[SEED], sampling=interval(values))
     return Task(training_steps, job, training_cost(*job))
 
 
@@ -53,13 +52,14 @@ def takeaway(run: Run, found: IntervalErrors) -> str:
 
 
 def scene(values: Values, run: Run) -> Scene:
-    states, (low, high) = line_states(PROBLEM), interval(values)
+    problem = Problem()
+    states, (low, high) = line_states(problem), interval(values)
     found = interval_errors(run, low, high)
     figures = {
         "network and Q*": curves_figure(
-            PROBLEM,
+            problem,
             line=("network", run.q(states)),
-            band=("Q*", optimal_q(PROBLEM)(states)),
+            band=("Q*", optimal_q(problem)(states)),
             title="Lines: the network. Wide bands: the true Q*.",
             value="value",
         ),

@@ -13,12 +13,16 @@ from pages.kit.charts.figure import INK, Figure, template
 from pages.kit.continuous import settings as shared
 from pages.kit.continuous.maps import BOAT
 from pages.kit.settings import Values
+from core.continuous.problems.problem import Problem
 from core.continuous.solutions.optimal import optimal_q, optimal_q_cost
 from core.continuous.solutions.policies import rollouts
 
 BOATS, DECISIONS, FRAMES, MILLISECONDS = 9, 32, 3, 60
 """There are FRAMES pictures from one decision to the next."""
-SEA = shared.problem(Values({shared.SCENARIO: "harbours", shared.DT: 0.075}))
+
+
+def _sea() -> Problem:
+    return shared.problem(Values({shared.SCENARIO: "harbours", shared.DT: 0.075}))
 
 
 @template
@@ -53,22 +57,23 @@ def _chart(names: tuple[str, ...]) -> dict[str, Any]:
     return spec | {"params": [{"name": "tick", "value": 0, "on": [timer]}]}
 
 
-@queued(lambda seed: optimal_q_cost(SEA))
+@queued(lambda seed: optimal_q_cost(_sea()))
 def fleet(seed: int) -> Figure:
+    sea = _sea()
     squares = np.array([divmod(boat, 3) for boat in range(BOATS)])
     starts = 0.08 + 0.28 * (squares + np.random.default_rng(seed).uniform(0.15, 0.85, squares.shape))
-    sailed = rollouts(SEA, optimal_q(SEA), starts, steps=DECISIONS)
-    between = replace(SEA, dt=SEA.dt / FRAMES)
+    sailed = rollouts(sea, optimal_q(sea), starts, steps=DECISIONS)
+    between = replace(sea, dt=sea.dt / FRAMES)
     rows, states = [], starts
     for frame in range(DECISIONS * FRAMES):
         actions = sailed.actions[frame // FRAMES]
-        rows += [(boat, frame, *states[boat], SEA.names[action]) for boat, action in enumerate(actions)]
+        rows += [(boat, frame, *states[boat], sea.names[action]) for boat, action in enumerate(actions)]
         states = between.next_states(states)[range(BOATS), actions]
-    pays = SEA.rewards(SEA.homes).diagonal()
+    pays = sea.rewards(sea.homes).diagonal()
     harbours = [
-        (*home, name, f"pays {paid:.2g}") for home, name, paid in zip(SEA.homes, SEA.names, pays, strict=True)
+        (*home, name, f"pays {paid:.2g}") for home, name, paid in zip(sea.homes, sea.names, pays, strict=True)
     ]
-    return _chart(SEA.names).fill(
+    return _chart(sea.names).fill(
         harbours=pd.DataFrame(harbours, columns=["s1", "s2", "action", "text"]),
         boats=pd.DataFrame(rows, columns=["boat", "frame", "s1", "s2", "action"]),
     )

@@ -48,6 +48,23 @@ for thread in threads:
 import os
 print(found, os.environ["OPENBLAS_NUM_THREADS"])
 """
+WAITS = """
+import importlib, pathlib, sys, traceback
+import pages
+import altair, gymnasium, pandas, scipy.optimize, streamlit, torch
+from core.cache import remember
+
+shared, root = remember(abs).__code__, pathlib.Path.cwd()
+
+def watch(frame, event, argument):
+    if event == "call" and frame.f_code is shared:
+        print([line for line in traceback.extract_stack(frame) if line.name == "<module>"][-1].filename)
+
+sys.setprofile(watch)
+for file in (*root.glob("core/**/*.py"), *root.glob("pages/*/**/*.py")):
+    importlib.import_module(".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__"))
+remember(abs)(1)
+"""
 
 
 @pytest.mark.parametrize(
@@ -136,6 +153,15 @@ def test_threads_that_enter_a_package_by_different_modules_both_get_it(tmp_path)
         encoding="utf-8",
     )
     assert done.stdout == "[1, 1] 1\n", done.stderr
+
+
+@pytest.mark.slow
+def test_no_module_asks_the_cache_while_it_loads():
+    """It would hold the import lock while it waits for a thread that needs that lock, and hang the server."""
+    done = subprocess.run(
+        [sys.executable, "-c", WAITS], cwd=APP.parent, capture_output=True, encoding="utf-8"
+    )
+    assert done.stdout.splitlines() == ["<string>"], done.stderr  # Only the script's own last line.
 
 
 def test_every_script_sets_the_process_up_before_it_imports_anything_heavy():
