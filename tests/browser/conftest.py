@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import chromium, find_chromium, serve
+from tests.browser.redraws import wait_out_doubles
 
 expect.set_options(timeout=60_000)
 
@@ -13,7 +14,8 @@ def browser():
     if not find_chromium():
         reason = "Chromium is not on the PATH; install it, or name it in BELLMAN_LAB_CHROMIUM"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with chromium() as launched:
+    with chromium() as launched, pytest.MonkeyPatch.context() as patch:
+        wait_out_doubles(patch)
         yield launched
 
 

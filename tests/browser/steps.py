@@ -18,5 +18,5 @@ def menu_link(page, name):
 
 def go(page, name):
     menu_link(page, name).click()
-    expect(page.locator("h1")).to_have_text([PAGES[name].question])
+    expect(page.locator("h1")).to_have_text(PAGES[name].question)
     settle(page)

@@ -40,7 +40,7 @@ def test_an_upload_in_a_frame_needs_the_manuals_flags(browser, tmp_path, flags, 
                 app.locator("input[type=file]").set_input_files(TABLE)
             assert upload.value.status == status
             if flags:
-                expect(app.locator(".st-key-takeaway")).to_contain_text(["down has Barron norm"])
+                expect(app.locator(".st-key-takeaway")).to_contain_text("down has Barron norm")
                 with page.expect_download():
                     app.get_by_role("button", name="Download this table").click()
             assert page.url == address

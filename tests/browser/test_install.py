@@ -140,9 +140,9 @@ def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, 
         expect(page.get_by_role("button", name="Use this table")).to_have_css(
             "background-color", f"rgb{colour}"
         )
-        expect(page.locator(".st-key-takeaway")).to_contain_text(["Barron norm"])
+        expect(page.locator(".st-key-takeaway")).to_contain_text("Barron norm")
         go(page, "lecture")
-        expect(page.locator("h1")).to_have_text(["How do I teach this?"], timeout=90_000)
+        expect(page.locator("h1")).to_have_text("How do I teach this?", timeout=90_000)
         settle(page)
         assert page.locator("[data-testid=stException]").all_inner_texts() == []
 

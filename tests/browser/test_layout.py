@@ -49,7 +49,7 @@ def test_added_pages_work_and_sixteen_fit_on_one_line_of_the_menu(copy, page):
         for link in ("added0?added0_steps=20", "bellman_rank", "effective_solution?present=1"):
             page.goto(f"{server.url}/{link}")
             settle(page)
-            expect(page.locator(".st-key-takeaway")).to_contain_text(["0.122" if "added" in link else " "])
+            expect(page.locator(".st-key-takeaway")).to_contain_text("0.122" if "added" in link else " ")
             buttons = page.locator(".st-key-menu button:visible")
             expect(buttons).to_contain_text(list(GROUPS))
             boxes = [button.bounding_box() for button in buttons.all()]

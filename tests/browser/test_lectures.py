@@ -35,7 +35,7 @@ def heading_of(place):
 
 
 def assert_fits_the_projector(page, step):
-    expect(page.locator("h1")).to_have_text([step.page.question])
+    expect(page.locator("h1")).to_have_text(step.page.question)
     assert page.locator("[data-testid=stException], [data-testid=stAlertContentError]").count() == 0
     assert bottom(page.locator(".stVegaLiteChart").first) <= 720, step.title
     assert bottom(page.locator(".st-key-takeaway").first) <= 720, step.title
@@ -67,7 +67,7 @@ def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
         page.wait_for_url(lambda url, place=place: unquote(url) == f"{server.url}/{address_of(place)}")
         if place.line >= len(step.slide):
             settle(page)
-            expect(page.locator("h1")).to_have_text([heading_of(place)])
+            expect(page.locator("h1")).to_have_text(heading_of(place))
             expect(
                 page.locator("[data-testid=stException], [data-testid=stAlert], .katex-error")
             ).to_have_count(0)
@@ -84,12 +84,12 @@ def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
                 assert formula.evaluate("one => one.scrollWidth <= one.clientWidth + 2"), step.title
         assert not page.evaluate("window.waited"), step.title
         page.keyboard.press("PageDown")
-    expect(page.locator("h1")).to_have_text(["The end"])
+    expect(page.locator("h1")).to_have_text("The end")
     page.keyboard.press("PageUp")
-    expect(page.locator("h1")).to_have_text([plan.steps[-1].page.question])
+    expect(page.locator("h1")).to_have_text(plan.steps[-1].page.question)
     page.keyboard.press("PageDown")
     page.get_by_role("button", name="Homework and other lectures").click()
-    expect(page.locator("h1")).to_have_text(["How do I teach this?"])
+    expect(page.locator("h1")).to_have_text("How do I teach this?")
 
 
 def test_the_clicker_wins_over_a_focused_slider_and_goes_back_too(page, server):
@@ -97,7 +97,7 @@ def test_the_clicker_wins_over_a_focused_slider_and_goes_back_too(page, server):
     settle(page)
     page.get_by_role("slider").first.focus()
     page.keyboard.press("PageDown")
-    expect(page.locator("h1")).to_have_text(["Predict"])
+    expect(page.locator("h1")).to_have_text("Predict")
     settle(page)
     page.keyboard.press("PageUp")
     expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("0.3")
@@ -116,7 +116,7 @@ def test_an_uploaded_plan_stays_text_and_survives_a_bad_edit(page, server):
     expect(page.get_by_test_id("stAlert")).to_contain_text('Step 1 ("<b>Only</b> step")')
     page.reload()
     page.get_by_role("button", name="Start the lecture").click()
-    expect(page.locator(".st-key-clicker")).to_contain_text(["Is [this](https"])
+    expect(page.locator(".st-key-clicker")).to_contain_text("Is [this](https")
     expect(page.locator(".st-key-clicker a")).to_have_count(0)
 
 
@@ -144,13 +144,13 @@ def test_n_presses_move_n_screens_at_any_speed(page, server):
         place = every[here]
         address = address_of(place)
         page.wait_for_url(lambda url, address=address: unquote(url) == f"{server.url}/{address}")
-        expect(page.locator("h1")).to_have_text([heading_of(place)])
+        expect(page.locator("h1")).to_have_text(heading_of(place))
         expect(page.locator(".st-key-clicker")).to_contain_text(
-            ["End" if place.ended else f"{place.number}/22"]
+            "End" if place.ended else f"{place.number}/22"
         )
         expect(page.locator("[data-testid=stException], [data-testid=stAlertContentError]")).to_have_count(0)
     page.locator(".st-key-clicker-previous button").dblclick()
-    expect(page.locator(".st-key-clicker")).to_contain_text([f"{every[here - 2].number}/22"])
+    expect(page.locator(".st-key-clicker")).to_contain_text(f"{every[here - 2].number}/22")
     assert page.evaluate("history.length") == entries
 
 
@@ -166,7 +166,7 @@ def test_the_presenter_view_follows_the_projector_and_moves_it(page, server):
         expect(presenter.get_by_test_id("stMain")).to_contain_text(text)
     expect(page.locator("body")).not_to_contain_text("98%")
     presenter.keyboard.press("PageDown")
-    expect(page.locator(".st-key-clicker")).to_contain_text(["98%"])
+    expect(page.locator(".st-key-clicker")).to_contain_text("98%")
     page.keyboard.press("PageDown")
     expect(presenter.get_by_test_id("stMain")).to_contain_text("Still to come on this slide")
 
@@ -182,6 +182,6 @@ def test_an_uploaded_slide_loads_nothing_and_links_nowhere(page, server):
     )
     name = plans.upload(f"version = 2\ntitle = 'T'\n[[steps]]\ntitle = 'S'\nslide = '''{slide}'''".encode())
     page.goto(f"{server.url}/lecture?lecture={name}&present=1&lecture_line=40")
-    expect(page.locator(".st-key-slide")).to_contain_text(["flowchart"])
+    expect(page.locator(".st-key-slide")).to_contain_text("flowchart")
     settle(page)
     expect(page.locator(".st-key-slide :is(a, img)")).to_have_count(0)

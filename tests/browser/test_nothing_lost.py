@@ -19,7 +19,7 @@ def test_back_leaves_the_page_at_once_and_keeps_the_settings(page, server):
         page.get_by_role("slider", name="Network width").press("ArrowRight")
         page.wait_for_url(re.compile(f"&width={width}&"))
     page.go_back()
-    expect(page.locator("h1")).to_have_text(["Bellman Lab"])
+    expect(page.locator("h1")).to_have_text("Bellman Lab")
     page.wait_for_url(re.compile(r"/\?.*\bwidth=64"))
     settle(page)
     here = page.url
@@ -31,7 +31,7 @@ def test_back_leaves_the_page_at_once_and_keeps_the_settings(page, server):
     other.wait_for_url(re.compile(r"bellman_rank\?(?!.*menu).*width=64"))
     other.close()
     page.go_back()
-    expect(page.locator("h1")).to_have_text(["What do the symbols mean?"])
+    expect(page.locator("h1")).to_have_text("What do the symbols mean?")
 
 
 def test_a_large_table_outlives_back_and_a_restart_and_its_editor_stays_in_view(page):

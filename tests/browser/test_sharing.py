@@ -54,7 +54,7 @@ def test_share_gives_a_working_link_and_the_charts_files(page, server):
     assert "the true Q*" in files["SVG"].read_text(encoding="utf-8")
     assert link.startswith(f"{server.url}/effective_solution?") and "gamma=0.9" in link
     page.goto(link)
-    expect(page.locator(".st-key-takeaway")).to_have_text([sentence])
+    expect(page.locator(".st-key-takeaway")).to_have_text(sentence)
 
 
 def test_a_click_on_the_sea_moves_the_boat(page, server):
