@@ -1,4 +1,4 @@
-"""What is the rank of my MDP?"""
+"""How hard is my world to solve, and to learn?"""
 
 from pages import shell
 

@@ -19,7 +19,7 @@ from .worlds.lock import MAX_GAP, Lock, shortest_horizon
 from .worlds.world import World
 
 RANKS = (2, 4, 8, 16)
-SIZES = (30, 100, 1000, 3000)
+SIZES = (10, 100, 1000)
 HEAT = 10
 """A learner plays this many seeds side by side, and then the next learner has its turn."""
 W = TypeVar("W", bound=World)

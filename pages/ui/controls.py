@@ -190,6 +190,8 @@ def sidebar(in_use: InUse, special: Widgets) -> None:
                 control(setting, special)
 
     draw(in_use.sidebar)
+    if not in_use.more:
+        return
     more = st.expander("More settings", key="more", on_change="rerun")
     if more.open:
         with more:

@@ -154,7 +154,7 @@ def test_a_learner_that_has_learned_nothing_pays_more_for_neither():
     scene = scene_at(link)
     assert words(scene).startswith("Tabular UCBVI has not learned any of these locks yet.")
     assert words(scene).count("shows no clear change") == 2
-    assert "Of the 7 locks" in scene.below[0].text and "UCBVI on 7" in scene.below[0].text
+    assert "Of the 6 locks" in scene.below[0].text and "UCBVI on 6" in scene.below[0].text
     assert set(scene_at(f"{link}&regret_tab=numbers").above[0].frame["Verdict"]) == {"Not learned yet"}
 
 

@@ -32,7 +32,7 @@ class Entry:
 LEARNERS = {
     "global_optimism": Entry("Global optimism", global_optimism, needs="a finite class", team=True),
     "epsilon_greedy": Entry("ε-greedy", epsilon_greedy, team=True),
-    "olive": Entry("OLIVE", Olive, needs="a finite class", team=True),
+    "olive": Entry("OLIVE", Olive, needs="a finite class", effort=0.5, team=True),
     "lsvi_ucb": Entry("LSVI-UCB", LSVIUCB, needs="features", team=True),
     "ucbvi": Entry("Tabular UCBVI", UCBVI, team=True),
     "psrl": Entry("Tabular PSRL", PSRL, draws=3e-7, team=True),

@@ -180,10 +180,10 @@ class Lock(World):
         cells = self.horizon * self.observations * self.actions
         losses = self.horizon * self.class_size * len(self.payouts)
         look_ups = self.horizon * self.class_size * episodes
-        each = rounds * (1.2e-8 * cells + 4e-9 * losses) + 5e-9 * look_ups
+        each = rounds * (6e-9 * cells + 2e-9 * losses) + 2e-9 * look_ups
         megabytes = 5 + runs / teams * (1.3e-4 * cells + 2e-5 * losses + 2e-6 * look_ups)
         return Cost(
-            teams * rounds * 6e-5 * self.horizon + runs * each, megabytes, "the observations or the episodes"
+            teams * rounds * 5e-5 * self.horizon + runs * each, megabytes, "the observations or the episodes"
         )
 
 

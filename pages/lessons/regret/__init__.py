@@ -26,18 +26,16 @@ LEARNERS = Choices(
     NAMES_ON_THE_LOCK,
 )
 USUAL, AUTOMATIC = -1, 0
-SWEEP_REPLAN = 10
-"""The usual plan against d and S, where each run plays up to eight locks."""
-AUTOMATIC_ROUNDS = 2000
-"""Automatic plans grow with the episodes, so that a run makes about this many."""
+AUTOMATIC_ROUNDS = {"curves": 2000, "scaling": 200, "gaps": 200}
+"""Automatic plans grow with the episodes, so that a run in each view makes about this many."""
 REPLAN = Number(
     "regret_replan",
     REPLAN_LABEL,
     USUAL,
     (USUAL, AUTOMATIC, *REPLANS),
     show=lambda episodes: {USUAL: "usual", AUTOMATIC: "automatic"}.get(episodes, f"{episodes:,}"),
-    help=f"{REPLAN_HELP} The usual is {defaults.REPLAN} over time. Against d and S it is {SWEEP_REPLAN}. "
-    f"Every learner follows this setting. Automatic plans grow longer past {AUTOMATIC_ROUNDS:,} episodes.",
+    help=f"{REPLAN_HELP} The usual is {defaults.REPLAN}. Every learner follows this setting. "
+    "Automatic plans grow longer with the number of episodes.",
 )
 LOCK_CONSTANTS = constant_settings("regret", defaults.ON_THE_LOCK)
 TAB = OpenTab.of(
@@ -47,11 +45,10 @@ TAB = OpenTab.of(
 
 def replan(values: Values) -> int:
     """Return the most episodes that a plan lasts. Neither the host nor the number of runs changes it."""
-    usual = defaults.REPLAN if values[REGRET_VIEW] == "curves" else SWEEP_REPLAN
     if values[REPLAN] == USUAL:
-        return usual
+        return defaults.REPLAN
     if values[REPLAN] == AUTOMATIC:
-        shortest = usual * values[EPISODES] / AUTOMATIC_ROUNDS
+        shortest = values[EPISODES] / AUTOMATIC_ROUNDS[values[REGRET_VIEW]]
         return next(episodes for episodes in REPLANS if episodes >= shortest)
     return values[REPLAN]
 

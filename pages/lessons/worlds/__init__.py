@@ -1,4 +1,4 @@
-"""What is the rank of my MDP?"""
+"""How hard is my world to solve, and to learn?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -245,7 +245,10 @@ def in_use(values: Values) -> InUse:
         HYPOTHESES: view == "rank" and _draws_hypotheses(values),
         REPLAN: learning,
         RUNS: view == "regret",
-        **dict.fromkeys((*constants, SEED), True),
+        **dict.fromkeys(constants, True),
+        SEED: learning
+        or name in ("linear", "lock", "tree")
+        or (view == "rank" and _draws_hypotheses(values)),
     }
     actual: dict[Setting[Any], Any] = {HORIZON: horizon(values)} if sidebar[HORIZON] else {}
     actual |= {setting: with_constants(values)[setting] for setting in constants}
@@ -259,7 +262,7 @@ def in_use(values: Values) -> InUse:
 PAGE = Page(
     "worlds",
     "Worlds",
-    "What is the rank of my MDP?",
+    "How hard is my world to solve, and to learn?",
     __name__,
     settings=SETTINGS,
     tab=TAB,

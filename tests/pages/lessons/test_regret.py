@@ -82,7 +82,7 @@ def test_a_run_can_be_drawn_before_it_ends(view):
     [
         ({}, 1),
         ({"episodes": "5000"}, 1),
-        ({"regret_view": "scaling"}, 10),
+        ({"regret_view": "scaling"}, 1),
         ({"regret_view": "scaling", "regret_replan": "1"}, 1),
         ({"regret_replan": "0"}, 1),
         ({"regret_replan": "0", "episodes": "20000"}, 10),
@@ -111,7 +111,7 @@ def test_the_slider_names_automatic_plans():
 
 
 def test_a_race_past_the_budget_is_refused_with_a_longer_plan():
-    long = Values({EPISODES: 20_000})
+    long = Values({EPISODES: 20_000, SEEDS: 20})
     with pytest.raises(Mendable, match="plan last longer") as refusal:
         task(long)
     assert refusal.value.changes == {REPLAN: 2}

@@ -66,11 +66,11 @@ def test_a_rank_is_exact_or_says_at_least():
 @pytest.mark.parametrize(
     ("query", "sidebar", "more"),
     [
-        ("", "slippery horizon", "seed"),
+        ("", "slippery horizon", ""),
         ("worlds_world=linear", "rank states horizon", "hypotheses seed"),
         ("worlds_world=lock", "rank states horizon", "seed"),
-        ("worlds_world=own&worlds_own=table", "own start table horizon", "seed"),
-        ("worlds_view=solve&worlds_aim=discount", "slippery", "seed"),
+        ("worlds_world=own&worlds_own=table", "own start table horizon", ""),
+        ("worlds_view=solve&worlds_aim=discount", "slippery", ""),
         ("worlds_world=river&worlds_view=watch", "horizon episodes", "replan epsilon ucbvi_bonus seed"),
     ],
 )

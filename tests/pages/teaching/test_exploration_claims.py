@@ -163,7 +163,7 @@ def _(values):
     shown = scene("regret", values)
     lanes, sizes = (figure.tables["lines"] for figure in shown.figures.values())
     assert (lanes["rank"].min(), lanes["rank"].max()) == (2, 16)
-    assert (sizes["observations"].min(), sizes["observations"].max()) == (30, 3000)
+    assert (sizes["observations"].min(), sizes["observations"].max()) == (10, 1000)
     assert shown.takeaway.startswith("**Global optimism pays more for lanes")
     assert shown.numbers["lanes_growth"].value == approx(10, rel=0.2)
     assert shown.numbers["observations_growth"].value == approx(1, abs=0.2)
