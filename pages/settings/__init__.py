@@ -13,6 +13,7 @@ from pages.settings.kinds import (
     doublings,
     log_stops,
 )
+from pages.settings.slider import Slider
 from pages.settings.values import Mendable, Values
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "OpenTab",
     "Setting",
     "Settings",
+    "Slider",
     "Topic",
     "Values",
     "doublings",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pages.settings.kinds import Setting
+from pages.settings.slider import Slider
 from pages.settings.values import Values
 
 Settings = Sequence[Setting[Any]]
@@ -45,3 +46,5 @@ class Topic:
     settings: Settings
     check: Callable[[Values], object]
     """Raises a Refusal if the values describe nothing that can exist."""
+    sliders: Sequence[Slider] = ()
+    """Those that a plan may name besides the settings that are one number."""

@@ -56,5 +56,4 @@ def replace(new: Values) -> None:
 
 def put(setting: Setting[T], value: T) -> None:
     """Change one setting, and send those that it resets back to their defaults."""
-    stale = [other for other in values().changed if setting in other.reset_by]
-    replace(values().taking(stale).having(setting, value))
+    replace(values().changing(setting, value))

@@ -23,6 +23,11 @@ class Values:
         """Return a copy in which `setting` has `value`."""
         return Values({**self.changed, setting: value})
 
+    def changing(self, setting: Setting[T], value: T) -> "Values":
+        """Return a copy in which `setting` has `value`, and those that it resets have their defaults."""
+        stale = [other for other in self.changed if setting in other.reset_by]
+        return self.taking(stale).having(setting, value)
+
     def taking(self, settings: Iterable[Setting[Any]], source: "Values | None" = None) -> "Values":
         """Return a copy in which `settings` are as in `source`, or else at their defaults."""
         return Values({**self.changed, **{setting: (source or Values())[setting] for setting in settings}})

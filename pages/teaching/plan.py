@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pages.lessons import Page
-from pages.settings import Setting, Values
+from pages.settings import Setting, Slider, Values
 
 
 class View(NamedTuple):
@@ -40,6 +40,14 @@ class Step:
     show: tuple[Setting[Any], ...] = ()
     """The settings that the question mentions."""
     choices: tuple[str, ...] = ()
+    correct: int = 0
+    """The right one of the choices, counted from 1, if the plan says."""
+    prose: str = ""
+    """Markdown for a reader, in place of the lecturer's voice. It comes before any question."""
+    afterwards: str = ""
+    """Markdown for a reader who has seen the answer."""
+    slider: Slider | None = None
+    """What a reader may move."""
 
     @property
     def views(self) -> list[View]:

@@ -11,6 +11,7 @@ from pages.settings import (
     Numbers,
     Setting,
     Settings,
+    Slider,
     Topic,
     Values,
     doublings,
@@ -167,7 +168,23 @@ def boat_start(values: Values) -> tuple[float, float]:
     return values[START_X], values[START_Y]
 
 
-CONTINUOUS = Topic(SETTINGS, lambda values: problem(values, least_actions=1))
+EVERY_NORM = Slider(
+    "norms",
+    "Barron norm of every reward",
+    (1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 40.0, 50.0),
+    "{:g}".format,
+    lambda values: max(values[NORMS]),
+    lambda values, norm: values.changing(NORMS, (float(norm),) * len(values[NORMS])),
+)
+ACTION_COUNT = Slider(
+    "actions",
+    "Action count A",
+    ACTION_COUNTS,
+    str,
+    lambda values: len(values[NORMS]),
+    lambda values, count: values.changing(NORMS, NORMS.resized(values[NORMS], count)),
+)
+CONTINUOUS = Topic(SETTINGS, lambda values: problem(values, least_actions=1), (EVERY_NORM, ACTION_COUNT))
 
 
 def in_use(

@@ -1,0 +1,35 @@
+"""One number that a hand can move, and what moving it does to the settings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pages.settings.kinds import Number
+from pages.settings.values import Values
+
+
+@dataclass(frozen=True, eq=False)
+class Slider:
+    """Most sliders are one `Number`. Others move part of a setting, such as the length of a list."""
+
+    key: str
+    """Its name in a plan."""
+    label: str
+    stops: Sequence[float]
+    show: Callable[[Any], str]
+    position: Callable[[Values], float]
+    """Returns where the thumb stands at given settings."""
+    moved: Callable[[Values, Any], Values]
+    """Returns the settings once the thumb has moved to a stop."""
+
+    @classmethod
+    def of(cls, setting: Number[Any]) -> "Slider":
+        """Return the slider that moves `setting` over its own stops."""
+        return cls(
+            setting.key,
+            setting.label,
+            setting.stops,
+            setting.show,
+            lambda values: values[setting],
+            lambda values, stop: values.changing(setting, stop),
+        )
