@@ -25,11 +25,11 @@ def _check_step(step: Step, run: Run) -> None:
     for page, values in step.views:
         if page.tab and values[page.tab] and page.tabs(values) and not page.chosen_tab(values):
             found.append(f'At these settings the page has no tab "{values[page.tab]}".')
-    if step.slide or step.before:
+    if step.slide or step.before or step.prose:
         with found.noting():
             slide_screens.chosen(scenes[0], step.picture)
     with found.noting():
-        slides.filled("\n".join(step.slide), scenes[-1].numbers)
+        slides.filled(step.paragraphs, scenes[-1].numbers)
     found.refuse()
 
 

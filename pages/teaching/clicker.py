@@ -73,7 +73,7 @@ def bar(place: Place, room: polls.Room, menu: Callable[[], None]) -> None:
     """Draw the step's question or answer, the arrows, and a Menu whose links `menu` draws."""
     plan, step, everywhere = place.plan, place.step, screens(place.plan)
     here = everywhere.index(place)
-    line = (place.revealed and step.answer) or step.question
+    line = (place.revealed and step.answer) or step.question or plain(step.title)
     line = plain(plan.title) if place.ended or place.asking or step.slide else line
     count = "End" if place.ended else f"{place.number}/{len(plan.steps)}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="clicker"):

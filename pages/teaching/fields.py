@@ -9,7 +9,7 @@ from pages.settings import Values
 from pages.settings.session import PRESENT
 from pages.shell import links
 from pages.shell.catalog import BY_KEY, PAGES
-from pages.teaching import slides
+from pages.teaching import reader_fields, slides
 from pages.teaching.mistakes import Mistakes
 from pages.teaching.plan import Step, View
 from pages.teaching.plan_defaults import migrated
@@ -37,6 +37,7 @@ STEP_FIELDS: dict[str, type] = {
     "before": str,
     "show": list,
     "choices": list,
+    **reader_fields.FIELDS,
 }
 KINDS = {
     str: "text in quotes",
@@ -123,7 +124,8 @@ def _one_line(text: str) -> str:
 
 def _slide(where: str, parts: dict[str, Any], page: Page | None, found: Mistakes) -> tuple[str, ...]:
     """Return the slide's clicks. A statement gives `parts` its title, if it has none."""
-    if spare := sorted(parts.keys() & {"question", "answer", "predict", "before", "choices", "show"}):
+    of_a_question = {"question", "answer", "afterwards", "predict", "before", "choices", "show"}
+    if spare := sorted(parts.keys() & of_a_question):
         found.append(f"{where} is a slide, so it takes no {' or '.join(spare)}.")
     text = parts.get("slide", "").replace("\r", "")
     for name in slides.quotes(text):
@@ -148,7 +150,7 @@ def _line(where: str, name: str, text: str, found: Mistakes) -> str:
     if not _fits(text, MAX_LINE):
         found.append(f"{where}: its {name} must be at most {MAX_LINE} characters, to fit the screen.")
     if quoted := slides.quotes(text):
-        found.append(f'{where}: its {name} quotes "{quoted[0]}", and only a slide can quote a number.')
+        found.append(f'{where}: its {name} quotes "{quoted[0]}", and only a slide, prose or afterwards can.')
     return _one_line(text)
 
 
@@ -159,6 +161,46 @@ def _choices(where: str, choices: list[Any]) -> tuple[str, ...]:
             f"{where}: choices must be 2 to {MAX_CHOICES} different texts of at most {MAX_CHOICE} characters."
         )
     return tuple(map(_one_line, choices))
+
+
+def _paragraphs(where: str, name: str, text: str, page: Page | None, found: Mistakes) -> str:
+    """Return a step's prose or afterwards as Markdown."""
+    if not _fits(text, MAX_SLIDE):
+        found.append(f"{where}: its {name} must be at most {MAX_SLIDE:,} characters.")
+    for quoted in slides.quotes(text):
+        if page:
+            with found.noting():
+                check_number(where, quoted, page)
+    return slides.inert(text).strip()
+
+
+def _for_a_reader(where: str, parts: dict[str, Any], view: View | None, found: Mistakes) -> None:
+    """Replace the reader's fields in `parts` by what a Step holds."""
+    for name in reader_fields.PARAGRAPHS:
+        parts[name] = _paragraphs(where, name, parts.get(name, ""), view.page if view else None, found)
+    if parts.get("predict") and (quoted := slides.quotes(parts["prose"])):
+        found.append(
+            f'{where}: its prose quotes "{quoted[0]}" before the prediction. Quote it in afterwards.'
+        )
+    if "correct" in parts:
+        with found.noting():
+            reader_fields.check_correct(where, parts["correct"], parts.get("choices", []))
+    stops = parts.pop("stops", None)
+    if "slider" not in parts and stops is not None:
+        found.append(f"{where}: stops needs a slider.")
+    elif "slider" in parts and view:
+        with found.noting():
+            parts["slider"] = reader_fields.read_slider(where, parts["slider"], stops, view)
+
+
+def _needed(given: dict[str, Any]) -> tuple[str, ...]:
+    """Return the fields that a step with the `given` ones cannot do without."""
+    if "statement" in given:
+        return ()
+    asks = given.get("predict") or given.keys() & {"question", "answer", "afterwards"}
+    if "slide" in given or (given.get("prose") and not asks):
+        return ("title",)
+    return ("title", "link", "question")
 
 
 def _picture_so_far(view: View, earlier: Step | None) -> View | None:
@@ -176,9 +218,9 @@ def read_step(where: str, table: object, earlier: Step | None) -> Step:
     found, view = Mistakes(), None
     given = table if isinstance(table, dict) else {}
     is_slide = "slide" in given or "statement" in given
-    needed = () if "statement" in given else ("title",) if is_slide else ("title", "link", "question")
+    needed = _needed(given)
     parts = sound_fields(where, table, STEP_FIELDS, needed, found)
-    if link := parts.pop("link", "") or ("lecture" if is_slide else ""):
+    if link := parts.pop("link", "") or ("" if "link" in needed else "lecture"):
         with found.noting():
             view = read_link(where, link)
     for name in ("minutes", "picture"):
@@ -189,6 +231,9 @@ def read_step(where: str, table: object, earlier: Step | None) -> Step:
             parts["slide"] = _slide(where, parts, view.page if view else None, found)
     for name in ("question", "answer"):
         parts[name] = _line(where, name, parts.get(name, ""), found)
+    _for_a_reader(where, parts, view, found)
+    if parts["prose"] and not (is_slide or given.get("link")):  # The projector has nothing else to show.
+        parts["slide"] = (parts.pop("prose"),)
     shown = [*map(str, parts.get("show", ()))]
     found.extend(f'{where}: in show, "{key}" is not a setting.' for key in shown if key not in BY_KEY)
     if not (is_slide or given.get("predict")) and (parts.get("choices") or "before" in parts):

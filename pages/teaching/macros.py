@@ -8,7 +8,7 @@ from pages.teaching import slides
 from pages.teaching.mistakes import Mistakes
 from core import Refusal
 
-MARKDOWN_FIELDS = ("slide", "question", "answer", "choices")
+MARKDOWN_FIELDS = ("slide", "question", "answer", "choices", "prose", "afterwards")
 MAX_MACRO, MAX_FORMULA, MAX_WORK = 1000, 10_000, 500_000
 """In characters: of one macro, of what macros write into one formula, and into the whole plan."""
 TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|#[1-9]|.", re.DOTALL)

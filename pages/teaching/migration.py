@@ -1,6 +1,7 @@
 """Rewrite the table of an older plan as one of the latest version, which shows the same.
 
-Version 2 added fields. Version 3 added macros, and made Markdown of questions, choices and answers.
+Version 2 added fields. Version 3 added macros and a reader's fields, and made Markdown of questions, choices
+and answers.
 """
 
 import re
@@ -14,6 +15,7 @@ from core import Refusal
 VERSION = 3
 ADDED_IN_2 = {"slide", "statement", "picture", "before", "show", "choices"}
 ADDED_IN_2 |= {"vary", "number", "at", "tolerance"}
+ADDED_IN_3 = {"prose", "afterwards", "correct", "slider", "stops"}
 
 
 def _escaped(text: Any) -> Any:
@@ -63,11 +65,9 @@ def latest(table: dict[str, Any], found: Mistakes) -> dict[str, Any]:
     if not 1 <= version < VERSION:
         raise Refusal(f"The plan's version is {version}, and this Bellman Lab reads 1 to {VERSION}.")
     lists = {name: table[name] for name in ("steps", "homework") if isinstance(table.get(name), list)}
-    newer = table.keys() & {"macros"}
+    used = {name for entries in lists.values() for one in entries if isinstance(one, dict) for name in one}
+    newer = (table.keys() & {"macros"}) | (used & ADDED_IN_3)
     if version == 1:
-        used = {
-            name for entries in lists.values() for one in entries if isinstance(one, dict) for name in one
-        }
         newer |= used & ADDED_IN_2
     if newer:
         found.append(f"The plan uses {', '.join(sorted(newer))}, so it needs version = {VERSION} at its top.")

@@ -54,6 +54,11 @@ class Step:
         """All that the step puts on screen: `before`, if it has one, and its own link."""
         return [*filter(None, [self.before]), View(self.page, self.values)]
 
+    @property
+    def paragraphs(self) -> str:
+        """All of its Markdown that may quote numbers."""
+        return "\n\n".join([self.prose, "\n".join(self.slide), self.afterwards])
+
 
 @dataclass(frozen=True)
 class Homework:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from pages.teaching import plans, slides
+from pages.teaching import plans, reader_fields, slides
 from pages.teaching.formulas import Katex
 from pages.teaching.macros import MARKDOWN_FIELDS
 from pages.teaching.mistakes import Mistakes
-from pages.teaching.plan import Step
+from pages.teaching.plan import Step, View
 from pages.ui.text import WORD_JOINER
 
 ESCAPES = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
@@ -108,20 +108,25 @@ class _Proofreader:
         for name in typed:
             garbled = [*self.control_characters(where, {name: typed[name]})]
             yield from garbled
-            cure = "Only a slide, or a task's question with vary, fills one in."
-            if name == "slide" or (name == "question" and "vary" in typed):
+            cure = "Only a slide, prose, afterwards, or a task's question with vary, fills one in."
+            has_paragraphs = name in ("slide", *reader_fields.PARAGRAPHS)
+            if has_paragraphs or (name == "question" and "vary" in typed):
                 cure = "Write it without spaces or backslashes."
             for text in _texts(table[name]) if name in MARKDOWN_FIELDS and not garbled else ():
                 in_step = where.startswith("Step")
                 faults = [
-                    *self.markdown(" ".join(text.split()) if in_step and name != "slide" else text, cure)
+                    *self.markdown(" ".join(text.split()) if in_step and not has_paragraphs else text, cure)
                 ]
                 if name == ("choices" if in_step else "answer"):  # The reader checks the others' quotes.
                     faults += [_unfilled(quoted, cure) for quoted in slides.quotes(text)]
                 for fault in faults:
                     yield f"{where}: its {name} {'hold' if name == 'choices' else 'holds'} {fault}"
-        if isinstance(read, Step) and read.picture and not (read.slide or read.before):
-            yield f"{where}: picture needs a slide, or a prediction with a picture before it."
+        if not isinstance(read, Step):
+            return
+        if read.picture and not (read.slide or read.before or read.prose):
+            yield f"{where}: picture needs a slide, prose, or a prediction with a picture before it."
+        if read.slider and not reader_fields.moves_something(read.slider, View(read.page, read.values)):
+            yield f'{where}: at its link the page does not use the slider "{read.slider.key}".'
 
 
 def mistakes(content: bytes) -> Mistakes:

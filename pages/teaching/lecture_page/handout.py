@@ -21,7 +21,7 @@ def scenes(plan: Plan) -> list[Scene]:
         try:
             found.append(scene := slide_screens.scene_of(View(step.page, step.values)))
             slide_screens.chosen(scene, step.picture if step.slide and scene.figures else 0)
-            slides.filled("\n".join(step.slide), scene.numbers)
+            slides.filled(step.paragraphs, scene.numbers)
             if sum(len(one.figures) for one in found) > MAX_FIGURES:
                 raise Refusal(f"A handout holds at most {MAX_FIGURES} figures.")
         except Refusal as refusal:

@@ -14,6 +14,7 @@ def steps(plan: Plan) -> None:
         with st.container(border=True, key=f"landmark-step-{count}"):
             query = links.encode(Place(plan, count).values, step.page)
             st.page_link(step.page.script, label=f"**{count} · {plain(step.title)}**", query_params=query)
-            question = step.question or "A slide."
-            st.markdown(f"**Predict:** {question}" if step.predict else question)
-            st.caption(plain(f"{step.minutes} min. {step.note}" if step.minutes else step.note))
+            if step.question:
+                st.markdown(f"**Predict:** {step.question}" if step.predict else step.question)
+            if step.minutes or step.note:
+                st.caption(plain(f"{step.minutes} min. {step.note}" if step.minutes else step.note))

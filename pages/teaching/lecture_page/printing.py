@@ -111,15 +111,19 @@ def _text(blocks: Sequence[Block]) -> str:
 
 def _section(number: int, step: Step, scene: Scene, images: str) -> str:
     heading, figure = f"<h2>{number}. {escape(step.title)}</h2>", f"<figure>{images}</figure>"
+    prose, slide, afterwards = (
+        markdown(slides.filled(text, scene.numbers))
+        for text in (step.prose, "\n".join(step.slide), step.afterwards)
+    )
     if step.slide:
-        text = slides.filled("\n".join(step.slide), scene.numbers)
-        return f"<section>{heading}{markdown(text)}{figure}</section>"
+        return f"<section>{heading}{prose}{slide}{figure}</section>"
     if not scene.figures:  # The step links to a tab of text or tables.
         figure = _text([*scene.above, *scene.below])
+    question = f"<div class='question'>{markdown(step.question)}</div>" if step.question else ""
     return (
-        f"<section>{heading}<div class='question'>{markdown(step.question)}</div>"
+        f"<section>{heading}{prose}{question}"
         f'<p class="settings">{escape(slide_screens.settings_line(step, step.values))}</p>{figure}'
-        f"{markdown(step.answer)}"
+        f"{markdown(step.answer)}{afterwards}"
         f'<div class="finding">{markdown(slides.inert(scene.takeaway))}</div></section>'
     )
 

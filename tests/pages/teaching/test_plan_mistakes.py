@@ -75,7 +75,7 @@ def test_a_mistake_in_the_text_is_reported_but_the_plan_still_opens(fields, mess
             3,
             "task 1 .* answer holds a formula that cannot be drawn",
         ),
-        ("question = 'Is it {{agreement}}?'", 3, "only a slide can quote"),
+        ("question = 'Is it {{agreement}}?'", 3, "only a slide, prose or afterwards can"),
         ("question = 'Q'\npredict = true\nchoices = ['$x^$', 'b']", 3, "choices hold a formula"),
         ("question = 'Q'\npredict = true\nchoices = ['{{gap}}', 'b']", 3, "choices .* never filled in"),
         (TASK + "question = 'Q'\nanswer = '{{gamma}}'", 3, "task 1 .* answer .* never filled in"),
