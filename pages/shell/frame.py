@@ -17,17 +17,21 @@ from pages.shell.catalog import HOME, PAGES
 from pages.teaching import clicker, homework_panel, polls, priority, slide_screens
 from pages.teaching.places import Place
 from pages.teaching.settings import PLACE
-from pages.ui import controls, errors, figures, internals
+from pages.ui import controls, errors, figures, glossary, internals
 from pages.ui.statements import statement
 from pages.ui.text import plain
 from core import Refusal
 
 FOLDER = Path(__file__).parent
-LOOK = internals.asset(FOLDER / "look.css")
+LOOK = internals.asset(FOLDER / "look.css") + glossary.STYLE
 PROJECTOR = internals.asset(FOLDER / "projector.css")
 SCRIPTS = "".join(
     internals.asset(FOLDER / name)
     for name in ("history.js", "links.js", "../teaching/clicker.js", "../teaching/answers.js")
+)
+GLOSSARY = glossary.script(
+    prose="{main} {markdown} :is(p, li)".format_map(internals.SELECTORS),
+    skipped=".st-key-cover, .st-key-clicker, .st-key-titles, .st-key-ballot-question",
 )
 OUTER_SETTINGS: Settings = (PRESENT, *PLACE)
 """The settings that change what stands outside the lesson's fragment."""
@@ -124,7 +128,7 @@ def show(name: str) -> None:
         address.write(page)
         values = session.values()
         st.html(f"<style>{LOOK}{PROJECTOR if values[PRESENT] else ''}</style>")
-        st.html(f"<script>{SCRIPTS}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{SCRIPTS}{GLOSSARY}</script>", unsafe_allow_javascript=True)
         internals.rerun_on_reconnection()
         place, faults = None, []
         try:

@@ -29,6 +29,7 @@ SELECTORS = {
     "html": '[data-testid="stHtml"]',
     "main": '[data-testid="stMain"]',
     "main_block_container": '[data-testid="stMainBlockContainer"]',
+    "markdown": '[data-testid="stMarkdown"]',
     "markdown_container": '[data-testid="stMarkdownContainer"]',
     "page_link": '[data-testid="stPageLink"]',
     "primary_button": '[data-testid^="stBaseButton-primary"]',

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pages.ui.glossary import explained
+
 VIA_MENU = "menu"
 """The key that marks a link as one that keeps the visitor's settings. It lists any keys that the link sets
 itself. links.js writes the settings into such a link when it is opened in a new tab."""
@@ -24,7 +26,8 @@ def readings(numbers: Mapping[str, str]) -> None:
 
 def takeaway(sentence: str) -> None:
     """Draw the page's answer, which is Markdown, in its box."""
-    st.container(key="takeaway").markdown(sentence)
+    with st.container(key="takeaway"):
+        explained(sentence)
 
 
 def script_of(page: str) -> str:

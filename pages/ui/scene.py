@@ -44,7 +44,7 @@ def share(fraction: float) -> Reading:
 
 
 class Caption(NamedTuple):
-    """Markdown in small print."""
+    """Markdown that explains a picture."""
 
     text: str
 

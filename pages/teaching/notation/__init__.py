@@ -6,6 +6,7 @@ from pages.settings import OpenTab
 TAB = OpenTab.of(
     "notation",
     {
+        "glossary": "Glossary",
         "continuous_symbols": "The paper's symbols",
         "episodic_symbols": "Exploration's symbols",
         "assumptions": "Assumptions",

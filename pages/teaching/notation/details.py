@@ -1,4 +1,4 @@
-"""The Notation page's tabs. Each shows the Markdown file of its name."""
+"""The Notation page's tabs. One shows the glossary, and each of the others the Markdown file of its name."""
 
 from functools import partial
 from pathlib import Path
@@ -7,7 +7,15 @@ from pages.jobs.run_task import Results
 from pages.lessons import Tab
 from pages.settings import Values
 from pages.teaching.notation import TAB
+from pages.ui.glossary import TERMS
 from pages.ui.scene import Scene
+from pages.ui.text import plain
+
+
+def _glossary(values: Values, results: Results) -> Scene:
+    names = sorted(TERMS, key=str.casefold)
+    rows = [f"| **{plain(name)}** | {plain(TERMS[name].meaning)} |" for name in names]
+    return Scene(above=["\n".join(["| term | meaning |", "|---|---|", *rows])])
 
 
 def _text(name: str, values: Values, results: Results) -> Scene:
@@ -15,5 +23,5 @@ def _text(name: str, values: Values, results: Results) -> Scene:
 
 
 def tabs(values: Values) -> dict[str, Tab]:
-    """Return a tab for each file."""
-    return {name: Tab(partial(_text, name)) for name in TAB.options}
+    """Return every tab."""
+    return {name: Tab(_glossary if name == "glossary" else partial(_text, name)) for name in TAB.options}

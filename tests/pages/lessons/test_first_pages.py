@@ -29,4 +29,4 @@ def test_notation_has_a_table_in_each_tab():
 
 
 def test_notation_explains_the_horizon():
-    assert "| horizon |" in visit("notation").tabs[0].markdown[0].value
+    assert "| horizon |" in visit("notation?notation_tab=continuous_symbols").tabs[1].markdown[0].value
