@@ -55,5 +55,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("bound", "zero_loss", "orders", "loss", "certificate"),
     statements=("bellman_loss", "network", "objective", "theorem_constants", "theorem", "theorem_proof"),
-    gist="Three terms cap its loss. *Theorem 3.2*",
+    gist="See what the theorem promises.",
 )

@@ -133,7 +133,7 @@ def _tree_figure(values: Values, nodes: pd.DataFrame) -> Figure:
 def _caption(actions: int) -> Caption:
     text = (
         "The thick path is the winner's. In the open match, the dashed line is the mean of the two inputs, "
-        "and the shaded ReLUs lift it to their max (Eq. 10)."
+        "and the shaded ReLUs lift it to their max."
     )
     if any(len(node.children) == 1 for level in tree_levels(actions) for node in level):
         text += " A node without a rival has a bye."

@@ -75,5 +75,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("slope", "trained_slope"),
     statements=("barron", "leaves", "construction", "theorem_constants", "theorem"),
-    gist="How fast each term falls. *Remark 3.5*",
+    gist="See how fast the error falls.",
 )

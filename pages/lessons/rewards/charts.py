@@ -7,7 +7,7 @@ from pages.topics.continuous.maps import square_axes
 from pages.ui.charts.encodings import BLUE, GREY, RED, log_axis, source
 from pages.ui.charts.figure import INK, template
 
-ERROR_KINDS = ("Eq. (16), proved", "mean of all draws", "one draw, measured", "answering 0")
+ERROR_KINDS = ("bound, proved", "mean of all draws", "one draw, measured", "answering 0")
 
 
 def _colour() -> alt.Color:

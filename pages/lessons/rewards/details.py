@@ -49,7 +49,7 @@ def _error_figure(problem: Problem, action: int, width: int, seed: int) -> Figur
 
 
 def _error_table(problem: Problem, width: int, seed: int) -> str:
-    rows = ["| action | norm B, exact | error, measured | Eq. (16), proved |", "|---|---|---|---|"]
+    rows = ["| action | norm B, exact | error, measured | bound, proved |", "|---|---|---|---|"]
     for action, (name, norm) in enumerate(zip(problem.names, problem.norms, strict=True)):
         error = error_reading(measured_error(problem, action, width, seed))
         rows.append(

@@ -38,5 +38,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("error", "constant_error", "agreement", "loss"),
     statements=("mdp", "optimal_q", "bellman_loss", "network", "objective"),
-    gist="Fit a network to samples. *Eq. (6)*",
+    gist="Train a network on recorded steps.",
 )

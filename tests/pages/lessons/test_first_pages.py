@@ -23,7 +23,7 @@ def test_home_draws_the_optimal_q_of_the_settings_and_links_every_topic():
 
 
 def test_notation_has_a_table_in_each_tab():
-    assert len(TAB.options) == 4
+    assert len(TAB.options) == 5
     for place, name in enumerate(TAB.options):
         assert "|---|" in visit(f"notation?notation_tab={name}").tabs[place].markdown[0].value
 

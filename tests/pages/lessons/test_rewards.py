@@ -64,7 +64,7 @@ def test_a_rewards_bars_and_drawn_curve_have_the_norm_picked():
 def test_a_vacuous_bound_is_called_vacuous(width, vacuous):
     scene = scene_at(f"rewards?norms=8,4&leaf_width={width}&rewards_tab=error")
     drawn = scene.figures["the error against m"].tables["errors"].set_index(["width", "kind"])["error"]
-    assert (drawn[width, "Eq. (16), proved"] > drawn[width, "answering 0"]) == vacuous
+    assert (drawn[width, "bound, proved"] > drawn[width, "answering 0"]) == vacuous
     assert ("which is vacuous" in scene.takeaway) == vacuous
 
 
