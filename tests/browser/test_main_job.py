@@ -90,7 +90,7 @@ def test_a_new_run_opens_at_its_end_wherever_the_old_one_was_left(server, page, 
     page.get_by_role("slider", name="Scrub through the run").press("Home")
     expect(takeaway(page)).to_contain_text("Step 0 (start)")
     page.get_by_text("Harbours", exact=True).click()
-    expect(page.get_by_text("Q* steers", exact=True)).to_be_visible()
+    expect(page.get_by_text("The best steering, by Q*", exact=True)).to_be_visible()
     settle(page)
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
     assert not takeaway(page).inner_text().startswith("Step")

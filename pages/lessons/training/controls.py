@@ -1,6 +1,6 @@
 """The Training page's row of controls."""
 
-from pages.lessons.training import BLOCKS_ACTION
+from pages.lessons.training import BLOCKS_ACTION, VIEW
 from pages.settings import Values, session
 from pages.topics.continuous import settings as shared
 from pages.topics.continuous import widgets
@@ -13,6 +13,11 @@ WIDGETS: controls.Widgets = {
 
 
 def above(values: Values) -> None:
-    """Draw the sliders of the width and the step sizes."""
-    sliders = shared.training_sliders(values)
-    controls.row(layout.control_row(*[1] * len(sliders)), sliders)
+    """Draw the choice of view, the sliders of the width and the step sizes, and whose network is drawn."""
+    settings = [*shared.training_sliders(values), *([BLOCKS_ACTION] if values[VIEW] == "network" else [])]
+    view, *columns = layout.control_row(1.1, *[2.4 / len(settings)] * len(settings))
+    with view:
+        controls.choice(VIEW, look="bare")
+    for column, setting in zip(columns, settings, strict=True):
+        with column:
+            controls.control(setting, WIDGETS)

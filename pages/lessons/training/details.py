@@ -1,18 +1,14 @@
 """Below the fold: the network's blocks, its steering, its path norm, and files to take away."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
-
-import pandas as pd
 
 from pages.jobs.queue import Task
 from pages.jobs.run_task import Results, Tasks, as_task
 from pages.lessons import Tab
-from pages.lessons.training import BLOCKS_ACTION
-from pages.lessons.training.charts import network_diagram
-from pages.lessons.training.scene import fit, run_on_show
+from pages.lessons.training import BLOCKS_ACTION, VIEW
+from pages.lessons.training.scene import chosen_action, fit, run_on_show
 from pages.lessons.training.script import script
 from pages.settings import Values
 from pages.topics.continuous.curves import line_states
@@ -20,7 +16,7 @@ from pages.topics.continuous.progress import network_file, progress_figure
 from pages.ui.charts.encodings import COLOURS, GREY
 from pages.ui.charts.figure import INK, Figure
 from pages.ui.charts.series import DASHES, DOTTED, Scale, Series, series_figure
-from pages.ui.scene import Code, Download, Pictures, Row, Scene
+from pages.ui.scene import Code, Download, Row, Scene
 from pages.ui.statements import statement
 from pages.ui.text import number, plain
 from core.cache import remember
@@ -32,7 +28,7 @@ from core.continuous.training import METHODS, Checkpoint, Run
 from core.cost import Cost
 
 if TYPE_CHECKING:
-    from core.continuous.networks.resnet import ResNet, Size
+    from core.continuous.networks.resnet import ResNet
 
 
 def _size_note(run: Run) -> str:
@@ -40,18 +36,9 @@ def _size_note(run: Run) -> str:
     return (
         f"Each of the {run.problem.actions} actions has a network of size "
         f"**(d, m, D, L) = ({d}, {m}, {D}, {L})**: "
-        f"{d} inputs, {L} blocks of {m} ReLUs, and a skip connection $h$ (grey) of {D} numbers, "
+        f"{d} inputs, {L} blocks of {m} ReLUs, and a skip connection $h$ of {D} numbers, "
         r"to which each block adds $U\,\mathrm{relu}(Wh)$."
     )
-
-
-@remember
-def _diagram(size: "Size") -> Figure:
-    places = range(1, size.L + 1)
-    boxes = pd.DataFrame({"at": places, "name": [f"block {at}" for at in places], "detail": f"m = {size.m}"})
-    ends = {"at": [0.1, size.L + 0.9], "above": ["x = (s, 1)", "f(s, a)"], "below": ["h = Vx", "f = u·h"]}
-    figure = network_diagram(size.L).fill(boxes=boxes, ends=pd.DataFrame(ends))
-    return replace(figure, alt="The residual blocks of one action's network, in a row.")
 
 
 @remember
@@ -82,16 +69,12 @@ def _method_note(run: Run) -> str:
 
 
 def _network(run: Run, values: Values, results: Results) -> Scene:
-    network = run.q.networks[min(values[BLOCKS_ACTION], run.problem.actions) - 1]
+    network = run.q.networks[chosen_action(values)]
     return Scene(
         {"what each block adds": _blocks_figure(run.problem, network)},
         _method_note(run),
         height=330,
-        above=[
-            _size_note(run),
-            Pictures({"the network's blocks": _diagram(network.size)}, 150),
-            BLOCKS_ACTION,
-        ],
+        above=[_size_note(run), *([] if values[VIEW] == "network" else [BLOCKS_ACTION])],
     )
 
 

@@ -1,9 +1,10 @@
-"""The Training page's first screen: the network over Q*, the losses, and what they say."""
+"""The Training page's first screen: the learned values over Q* with the losses, or the network itself."""
 
 import numpy as np
 
 from pages.jobs.run_task import Results, Tasks, Watched, as_task
-from pages.lessons.training import TRAINING_STEP
+from pages.lessons.training import BLOCKS_ACTION, TRAINING_STEP, VIEW, network
+from pages.lessons.training.network import error_reading, truth_on_line
 from pages.settings import Values
 from pages.topics.continuous import settings as shared
 from pages.topics.continuous.curves import curves_figure, line_states
@@ -11,13 +12,12 @@ from pages.topics.continuous.maps import map_figure
 from pages.topics.continuous.progress import loss_figure, run_until
 from pages.topics.continuous.training import training_task
 from pages.ui.charts.figure import Figure
-from pages.ui.scene import Block, Caption, Link, Numbers, Reading, Scene, Timeline, reading, share
-from pages.ui.text import number, percent
+from pages.ui.scene import Block, Link, Numbers, Scene, Timeline, reading, share
+from pages.ui.text import percent
 from core.cache import remember
 from core.continuous.experiments.assessment import likely_cause, measure_fit, truth_on_cube, verdict
 from core.continuous.problems.problem import Problem
-from core.continuous.problems.states import Array
-from core.continuous.solutions.optimal import optimal_on_diagonal, optimal_q, optimal_q_cost
+from core.continuous.solutions.optimal import optimal_q, optimal_q_cost
 from core.continuous.solutions.policies import policy_agreement, relative_error
 from core.continuous.training import METHODS, Checkpoint, Run, TrainSettings
 from core.evidence import TWOFOLD, compare
@@ -30,12 +30,19 @@ ADVICE = {
 }
 BEST_RATES = 0.01, 0.03
 """Where Adam does best on the default problem."""
-BEFORE_TRAINING = "The network starts at zero. It sees only sampled steps (s, a, r, s′), never Q\\*."
-CAPTION = (
-    "The Bellman loss is how far the network is from obeying Q\\*'s equation, on its training samples "
-    "and on held-out ones. The error to Q\\* is relative, in L² over all states, and so is that of the "
-    "best constant for each action."
+BEFORE_TRAINING = (
+    "The network starts at zero. It sees only sample steps (a state, an action, its reward and the next "
+    "state), and never the true values Q\\*."
 )
+EXPLANATION = (
+    "Q\\* is the true value of each action: all the reward that it leads to, if the best actions follow. The "
+    "network never sees Q\\*. It lowers its *Bellman loss*, which is how badly its values break Bellman's "
+    "equation on sample steps. Steps that it has not seen check the result. Its distance from Q\\* is the "
+    "typical gap over all states (the root mean square), as a share of Q\\*'s own size."
+)
+LOSS_LABELS = ("seen steps", "unseen steps", "answering 0")
+STAGE_WORDS = {"warm start": "a first rough fit", "fit the read-out": "weigh the neurons"}
+"""Plain words for those stages of training whose names are jargon."""
 
 fit = remember(measure_fit)
 
@@ -43,10 +50,12 @@ fit = remember(measure_fit)
 @as_task(lambda problem, start: optimal_q_cost(problem))
 def _solve(problem: Problem, start: tuple[float, float]) -> Figure | None:
     """Solve for Q*, which the scene then finds in the cache. In two dimensions, return its policy's map."""
-    _truth_on_line(problem)
+    truth_on_line(problem)
     truth_on_cube(problem)
     return (
-        map_figure(problem, optimal_q(problem), start, title="Q* steers") if problem.state_dim == 2 else None
+        map_figure(problem, optimal_q(problem), start, title="The best steering, by Q*")
+        if problem.state_dim == 2
+        else None
     )
 
 
@@ -66,21 +75,21 @@ def run_on_show(values: Values, results: Results) -> Run | None:
     return run_until(run, values[TRAINING_STEP])
 
 
-@remember
-def _truth_on_line(problem: Problem) -> Array:
-    return optimal_on_diagonal(problem, line_states(problem)[:, 0])
+def chosen_action(values: Values) -> int:
+    """Return the action whose network is drawn, counted from 0."""
+    return min(values[BLOCKS_ACTION], shared.problem(values).actions) - 1
 
 
 @remember
 def _values_figure(problem: Problem, point: Checkpoint | None) -> Figure:
     """Without a checkpoint it shows the zero function, where every run starts."""
-    truth = _truth_on_line(problem)
+    truth = truth_on_line(problem)
     learned = point.q(line_states(problem)) if point else np.zeros_like(truth)
     return curves_figure(
         problem,
         line=("network", learned),
         band=("Q*", truth),
-        title="Lines: the network. Wide bands: the true Q*.",
+        title="Lines: learned values. Bands: true ones, Q*.",
         value="value",
         policies={"net picks": learned, "Q* picks": truth},
     )
@@ -104,7 +113,7 @@ def _judgement(run: Run) -> str:
     cause = likely_cause(run)
     advice = _optimiser_advice(run.settings) if cause == "optimiser" else ADVICE[cause]
     return {
-        "good": "**It has found Q\\*.** ",
+        "good": "**It has found Q\\*, the true value of each action.** ",
         "fair": f"**A fair fit.** {advice} ",
         "constant": f"**No better than a constant.** {advice} ",
         "poor values": f"**A poor fit.** {advice} ",
@@ -114,33 +123,36 @@ def _judgement(run: Run) -> str:
     }[verdict(run, fit(run.problem, run.q))]
 
 
+def _step_on_show(run: Run) -> str:
+    """Name the last checkpoint, unless it is the run's end."""
+    point = run.history[-1]
+    if run.status not in ("running", "cancelled"):
+        return ""
+    return f"Step {point.step:,} ({STAGE_WORDS.get(point.stage, point.stage)}). "
+
+
 def _takeaway(run: Run, numbers: Numbers) -> str:
     """Give a verdict if the run is shown at its end, and then the numbers of the checkpoint on show."""
     point, error, constant = run.history[-1], numbers["error"], numbers["constant_error"]
-    unfinished = run.status in ("running", "cancelled")
-    opening = f"Step {point.step:,} ({point.stage}). " if unfinished else _judgement(run)
+    opening = _step_on_show(run) or _judgement(run)
     distance = f"**{error}** from Q\\*"
     if compare(error.value, constant.value, margin=TWOFOLD) != "lower":
-        distance += f" (a constant: {constant})"
-    found = f"is {distance}, and picks its action on **{numbers['agreement']}** of states"
+        distance += f" (a flat guess: {constant})"
+    found = f"is {distance}, and picks the best action on **{numbers['agreement']}** of states"
     if run.problem.state_dim <= 2:
         return f"{opening}The network {found} (measured)."
-    learned, truth = point.q(line_states(run.problem)), _truth_on_line(run.problem)
+    learned, truth = point.q(line_states(run.problem)), truth_on_line(run.problem)
     return (
-        f"{opening}Over the whole cube the network {found}; on the diagonal drawn, "
-        f"{_error_reading(relative_error(learned, truth))} and {percent(policy_agreement(learned, truth))} "
+        f"{opening}Over all states the network {found}; on the diagonal drawn, "
+        f"{error_reading(relative_error(learned, truth))} and {percent(policy_agreement(learned, truth))} "
         "(measured)."
     )
-
-
-def _error_reading(error: float) -> Reading:
-    return share(error) if error < 100 else Reading(100 * error, f"{number(100 * error, 2)}%")
 
 
 def _numbers(run: Run) -> Numbers:
     found = fit(run.problem, run.q)
     return {
-        "error": _error_reading(found.error),
+        "error": error_reading(found.error),
         "constant_error": share(found.constant_error),
         "agreement": share(found.agreement),
         "loss": reading(run.history[-1].held_out_loss, 2),
@@ -149,18 +161,38 @@ def _numbers(run: Run) -> Numbers:
 
 def _notes(problem: Problem) -> list[Block]:
     if problem.state_dim == 1:
-        return [Caption(CAPTION)]
+        return [EXPLANATION]
     if problem.state_dim == 2:
-        return [Caption(f"{CAPTION} Colour shows the action taken; click a map to move the boat.")]
+        return [f"Colour shows the action taken; click a map to move the boat. {EXPLANATION}"]
     return [
-        Caption(f"{CAPTION} The picture shows only the cube's diagonal, whose ends few samples come near."),
+        f"{EXPLANATION} The states fill a cube. Only its diagonal is drawn, whose ends have few samples.",
         Link("coverage", "Why a small loss is not enough here", {"coverage_view": "dimension"}),
     ]
 
 
+def _network_scene(values: Values, run: Run | None, timeline: Timeline) -> Scene:
+    problem, action = shared.problem(values), chosen_action(values)
+    first, point = (run.history[0], run.history[-1]) if run else (None, None)
+    takeaway = BEFORE_TRAINING
+    if run:
+        opening = _judgement(run) if run.status == "diverged" else _step_on_show(run)
+        takeaway = opening + network.finding(run, action)
+    return Scene(
+        {"the network": network.figure(problem, action, first, point)},
+        takeaway,
+        numbers={**_numbers(run), **network.numbers(run, action)} if run else {},
+        timeline=timeline,
+        below=[network.explanation(problem)],
+    )
+
+
 def scene(values: Values, results: Results) -> Scene:
-    """Return the network beside Q* at the step on show, and the losses of the whole run."""
+    """Return the chosen view of the step on show. The values stand beside the losses of the whole run."""
     problem, whole, shown = shared.problem(values), results["run"], run_on_show(values, results)
+    steps = [checkpoint.step for checkpoint in whole.history] if whole else []
+    timeline = Timeline(TRAINING_STEP, steps, shared.SEED, replay=True)
+    if values[VIEW] == "network":
+        return _network_scene(values, shown, timeline)
     point = shown.history[-1] if shown else None
     if optimal := results["map of Q*"]:
         learned = _network_map(problem, point, shared.boat_start(values))
@@ -168,12 +200,11 @@ def scene(values: Values, results: Results) -> Scene:
     else:
         figures = {"network and Q*": _values_figure(problem, point)}
     numbers = _numbers(shown) if shown else {}
-    steps = [checkpoint.step for checkpoint in whole.history] if whole else []
     return Scene(
-        figures | {"loss": loss_figure(whole, point)},
+        figures | {"loss": loss_figure(whole, point, labels=LOSS_LABELS)},
         _takeaway(shown, numbers) if shown else BEFORE_TRAINING,
         numbers=numbers,
         widths=() if optimal else (2, 1),
-        timeline=Timeline(TRAINING_STEP, steps, shared.SEED, replay=True),
+        timeline=timeline,
         below=_notes(problem),
     )

@@ -1,6 +1,7 @@
 """A training run's numbers, checkpoint by checkpoint."""
 
 import io
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,13 +21,17 @@ from core.continuous.training.schedule import EVERY_ROW_STAGE
 
 
 @template
-def progress_chart(series: tuple[Series, ...], *, value: str, log: bool, root: bool) -> alt.TopLevelMixin:
+def progress_chart(
+    series: tuple[Series, ...], *, value: str, log: bool, root: bool, labels: tuple[str, ...]
+) -> alt.TopLevelMixin:
     """Tables: lines (series, step, value), and here (step), the checkpoint on show.
 
     With `root` the step axis is a square-root scale, which spreads out the first few of Adam's thousands.
     """
     names = [one.name for one in series]
     legend = top_legend(2, symbolType="stroke", symbolSize=400, symbolOpacity=1, columnPadding=6)
+    if labels:
+        legend.labelExpr = f"{json.dumps(labels)}[indexof({json.dumps(names)}, datum.value)]"
     x = alt.X(
         "step:Q",
         title="training step",
@@ -62,11 +67,12 @@ def progress_figure(
     value: str,
     here: Checkpoint | None = None,
     log: bool = True,
+    labels: tuple[str, ...] = (),
 ) -> Figure:
     """Return a chart of `lines` against the training step, each with one height for each checkpoint.
 
     `value` titles the vertical axis, which is logarithmic and leaves zeros out, or else shows shares. A rule
-    marks the checkpoint `here`.
+    marks the checkpoint `here`. Any `labels` stand for the lines' names in the legend.
     """
     rows = [
         (series.name, point.step, height)
@@ -76,7 +82,7 @@ def progress_figure(
     ]
     root = any(point.stage == "Adam" for point in history)
     return (
-        progress_chart(tuple(lines), value=value, log=log, root=root)
+        progress_chart(tuple(lines), value=value, log=log, root=root, labels=labels)
         .fill(
             lines=pd.DataFrame(rows, columns=["series", "step", "value"]),
             here=pd.DataFrame({"step": np.array([here.step] if here else [], int)}),
@@ -85,10 +91,11 @@ def progress_figure(
     )
 
 
-def loss_figure(run: Run[Any] | None, point: Checkpoint | None) -> Figure:
+def loss_figure(run: Run[Any] | None, point: Checkpoint | None, *, labels: tuple[str, ...] = ()) -> Figure:
     """Return the run's losses with a rule at `point`, or empty axes if there is no run yet.
 
     The held-out line ends before a stage that learns from every row, since nothing is then held out.
+    Any `labels` stand in the legend for the training loss, the held-out loss and the zero network's.
     """
     history = run.history if run else ()
     lines = {
@@ -96,7 +103,7 @@ def loss_figure(run: Run[Any] | None, point: Checkpoint | None) -> Figure:
         HELD_OUT: [np.nan if one.stage == EVERY_ROW_STAGE else one.held_out_loss for one in history],
         ZERO: [history[0].held_out_loss for _ in history],
     }
-    return progress_figure(history, lines, value="Bellman loss", here=point)
+    return progress_figure(history, lines, value="Bellman loss", here=point, labels=labels)
 
 
 def run_until(run: Run[Source], step: int) -> Run[Source]:

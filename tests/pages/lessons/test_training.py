@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 import streamlit as st
 
+from pages.jobs.run_task import Results
 from pages.lessons.training import PAGE, TAB
 from pages.lessons.training.scene import _optimiser_advice
+from pages.topics.continuous.curves import line_states
 from pages.topics.continuous.settings import TABLE
 from pages.ui import player
 from pages.ui.text import percent
@@ -68,7 +70,6 @@ def test_training_starts_by_itself_and_lands_on_q_star():
     assert last["held-out"] < 1e-4 * last["zero network"]
     assert scene_of("").numbers["loss"].value == last["held-out"]
     assert any("(2, 32, 3, 3)" in text.value for text in app.markdown)
-    assert len(table(app, "boxes")) == 3
     blocks = table(app, "lines", 1).pivot(index="state", columns="series", values="value")
     np.testing.assert_allclose(
         blocks.drop(columns="sum").sum(axis=1), table(app, "curves")["line"][: len(blocks)]
@@ -248,3 +249,44 @@ def test_after_stop_the_script_and_the_link_end_where_the_page_did():
 def test_advice_on_adam_gives_a_direction(method, rate, phrases):
     advice = _optimiser_advice(TrainSettings(method=method, learning_rate=rate))
     assert [phrase for phrase in phrases if phrase not in advice] == []
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["training_action=16", "state_dim=32&norms=3,4", "scenario=harbours&method=fitted", OWN_TABLE],
+    ids=lambda query: query[:14],
+)
+@pytest.mark.slow
+def test_the_parts_drawn_add_up_to_the_network_that_is_judged(query):
+    values = values_of(f"{QUICK}&training_view=network&{query}")
+    scene, run = PAGE.finished(values, finish), PAGE.results(values, finish)["run"]
+    tables = scene.figures["the network"].tables
+    *parts, total = tables["curves"].pivot(index="box", columns="state", values="value").to_numpy()
+    learned = run.q(line_states(run.problem))[:, -1 if "training_action" in query else 0]
+    np.testing.assert_allclose([sum(parts), total], [learned, learned], atol=1e-9)
+    assert len(parts) == scene.numbers["blocks"].value + 1
+    assert tables["curves"]["level"].between(-1e-6, 1 + 1e-6).all()
+    assert tables["kinks"]["state"].between(0, 1).all()
+    own, flat = (scene.numbers[name].value for name in ("action_error", "one_layer_error"))
+    assert ("No block builds" in scene.takeaway) == ("fitted" in query)
+    assert ("adds little" in scene.takeaway) == ("fitted" not in query and 0.9 <= own / flat <= 1 / 0.9)
+
+
+@pytest.mark.slow
+def test_the_kinks_follow_the_timeline_from_where_they_began():
+    app = visit(f"training?{QUICK}&training_view=network")
+    moved = table(app, "kinks").dropna()
+    assert (moved["state"] - moved["began"]).abs().max() > 0.01
+    widget(app, "training_step").set_value(0).run()
+    start = table(app, "kinks")
+    assert takeaway(app).startswith("Step 0 (start). **No block builds")
+    assert start["state"].equals(start["began"]) and set(moved["began"]) <= set(start["state"])
+
+
+@pytest.mark.slow
+def test_the_network_is_drawn_before_training_starts_and_after_it_diverges():
+    values = values_of("training_view=network&method=adam&learning_rate=1")
+    waiting = PAGE.first_screen.scene(values, Results({"map of Q*": None, "run": None}))
+    assert not waiting.figures["the network"].tables["curves"]["value"].any()
+    said = PAGE.finished(values, finish).takeaway
+    assert said.startswith("**Adam diverged") and "nan" not in said
