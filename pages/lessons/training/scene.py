@@ -31,16 +31,16 @@ ADVICE = {
 BEST_RATES = 0.01, 0.03
 """Where Adam does best on the default problem."""
 BEFORE_TRAINING = (
-    "The network starts at zero. It sees only sample steps (a state, an action, its reward and the next "
+    "The network starts at zero. It sees only sample moves (a state, an action, its reward and the next "
     "state), and never the true values Q\\*."
 )
 EXPLANATION = (
     "Q\\* is the true value of each action: all the reward that it leads to, if the best actions follow. The "
     "network never sees Q\\*. It lowers its *Bellman loss*, which is how badly its values break Bellman's "
-    "equation on sample steps. Steps that it has not seen check the result. Its distance from Q\\* is the "
+    "equation on sample moves. Data that it has not seen check the result. Its distance from Q\\* is the "
     "typical gap over all states (the root mean square), as a share of Q\\*'s own size."
 )
-LOSS_LABELS = ("seen steps", "unseen steps", "answering 0")
+LOSS_LABELS = ("seen data", "unseen data", "answering 0")
 STAGE_WORDS = {"warm start": "a first rough fit", "fit the read-out": "weigh the neurons"}
 """Plain words for those stages of training whose names are jargon."""
 
