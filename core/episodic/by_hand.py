@@ -1,10 +1,11 @@
-"""One episode of the lock, with the actions chosen by a person."""
+"""The lock at a size that a person can follow: one episode played by hand, and one guess checked by hand."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from .arrays import Floats
 from .worlds.lock import CODEBOOKS, GOOD_SLOTS, Lock
 
 STAY, JUMP, FALL = range(GOOD_SLOTS + 1)
@@ -49,3 +50,24 @@ def walk(lock: Lock, actions: Sequence[int], seed: int) -> Walk:
         if outcomes[-1] == FALL:
             break
     return Walk(seen, outcomes, earned, possible)
+
+
+class LastStep(NamedTuple):
+    """A hypothesis beside the truth at the lock's last step. Each field has an entry for each lane."""
+
+    predicted: Floats
+    paid: Floats
+
+    @property
+    def errors(self) -> Floats:
+        """The Bellman errors. No value follows the last step, so each is a prediction minus a mean reward."""
+        return self.predicted - self.paid
+
+
+def last_step(lock: Lock, table: int) -> LastStep:
+    """Check the hypothesis that has the true codebook and this `table` of `lock.payouts`.
+
+    The last table is left out: it rates a fall as highly as a stay, and so is not paid what its lane pays.
+    """
+    payouts = lock.payouts
+    return LastStep(payouts[:-1][table], payouts[lock.optimal_index % len(payouts)])

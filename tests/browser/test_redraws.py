@@ -46,7 +46,7 @@ LONGEST_DOUBLE = """() => {
 @pytest.mark.parametrize(
     ("link", "views"),
     [
-        ("bellman_rank?rank_view=lock&observations=10000&lock_seed=51", ["The error matrix", "The lock"]),
+        ("bellman_rank?rank_view=lock&observations=10000&lock_seed=51", ["Every guess", "The lock"]),
         ("optimism?episodes=100&lock_seed=52", ["Two norms", "No completeness", "Ellipses"]),
         ("effective_solution?gamma=0.99&dt=0.051", ["Harbours", "the horizon", "Waves"]),
     ],

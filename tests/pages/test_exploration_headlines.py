@@ -333,11 +333,11 @@ def test_the_ring_is_where_the_takeaway_puts_you(stays, last):
     ring = table(scene, "you").set_index("left").loc[0]
     assert ring["step"] == min(stays + 1, lock.horizon - 1)
     assert ("fell into the pit" in scene.takeaway) == (ring["lane"] == lock.rank) == (last == FALL)
-    assert ("pit" in scene.figures["an observation"].alt) == (last == FALL)
+    assert ("pit" in scene.extra["an observation"].alt) == (last == FALL)
     if lane := re.search(r"lane (\d)", scene.takeaway):
         assert ring["lane"] == int(lane[1])
     if last == FALL:
-        books = scene.figures["the codebooks"].tables["cells"]
+        books = scene.extra["the codebooks"].tables["cells"]
         assert set(books.loc[books["possible"] & (books["action"] == int(moves[-1])), "says"]) == {"fall"}
 
 

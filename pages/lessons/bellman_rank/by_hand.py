@@ -1,4 +1,4 @@
-"""The lock, with the visitor's own episode on it: what is seen, and what each codebook says of it."""
+"""The lock, with the visitor's own episode on it: first its rules, and after a move its codebooks."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ import pandas as pd
 from pages.jobs.run_task import as_task
 from pages.lessons.bellman_rank.charts import MOVES, OUTCOMES, codebook_chart, lock_chart, observation_chart
 from pages.ui.charts.figure import Figure
-from pages.ui.scene import Caption, Numbers, Scene, reading, share, whole
+from pages.ui.scene import Numbers, Pictures, Scene, reading, share, whole
 from pages.ui.text import counted
 from core.episodic.by_hand import FALL, Walk, outcome, walk
 from core.episodic.worlds.lock import CODEBOOKS, Lock, best_route, random_reach
@@ -18,11 +18,10 @@ SHOWN = 10
 """The most observations in a row of the picture."""
 SELDOM = 10
 """What happens clearly less than once in this many episodes happens seldom."""
-CAPTION = Caption(
-    "An *observation* is one of a lane's many looks, drawn at random. A *codebook* says which action stays "
-    "and which jumps at each observation; the others fall into the pit, for a small decoy before the last "
-    "step. The hypotheses know each observation's lane. What is hidden from a learner is the true codebook, "
-    "and which lane has the prize."
+CODEBOOK_CAPTION = (
+    f"A *codebook* says what each action does at every observation. One of these {CODEBOOKS} is true, and a "
+    "learner must find out which. The rows that your moves have proved wrong are faint. A fall before the "
+    "last step pays a little, which can tempt a learner to stop looking."
 )
 
 
@@ -53,10 +52,10 @@ def _lock_figure(lock: Lock, lanes: list[int]) -> Figure:
 def _observation_figure(lock: Lock, seen: int) -> Figure:
     """The observations of the lane that is being visited, up to a hundred around the one seen."""
     if seen == lock.observations:
-        title, own = "The pit has one look", [seen]
+        title, own = "The pit has one observation", [seen]
     else:
         own = list(range(seen % lock.rank, lock.observations, lock.rank))
-        title = f"Lane {seen % lock.rank} has {counted(len(own), 'look')}"
+        title = f"Lane {seen % lock.rank} has {counted(len(own), 'observation')}"
     first = own.index(seen) // SHOWN**2 * SHOWN**2
     own = own[first : first + SHOWN**2]
     across = int(np.ceil(np.sqrt(len(own))))
@@ -75,27 +74,39 @@ def _codebook_figure(lock: Lock, played: Walk) -> Figure:
         for book in range(CODEBOOKS)
         for action in range(lock.actions)
     ]
-    title = f"What actions do at no. {seen:,}"
+    title = f"What actions do at observation {seen:,}"
     table = pd.DataFrame(cells, columns=["codebook", "action", "says", "possible"])
     figure = codebook_chart().fill(cells=table.assign(title=title))
     return replace(figure, alt=f"{title}, by each codebook.").headed(title=None)
 
 
+def _rules(lock: Lock, seen: int) -> str:
+    return (
+        f"This game is a combination lock. One try, called an **episode**, takes {lock.horizon} steps. You "
+        "start in lane 0, and the lane with the star pays most.\n\n"
+        f"At each step you pick one of {lock.actions} actions. One keeps your lane, one jumps to another, "
+        "and any other drops you into the pit.\n\n"
+        "Which is which depends on a number that you are shown, the **observation**. There are "
+        f"{lock.observations:,}, and each belongs to one lane. You now see number {seen:,}. Try an action."
+    )
+
+
 def _takeaway(lock: Lock, played: Walk, numbers: Numbers) -> str:
-    left = f"This episode rules out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
+    left = f"Your moves rule out **{played.possible.count(False)} of the {CODEBOOKS}** codebooks."
     if not played.outcomes:
         luck = "seldom opens" if compare(numbers["odds"].value, SELDOM) == "higher" else "can open"
         return (
-            f"**Luck {luck} this lock.** Random play is in the pit by the last step in "
-            f"**{numbers['pit']}** of episodes, and reaches the prize lane once in **{numbers['odds']}** "
+            f"**Luck {luck} this lock.** A player who acts at random is in the pit by the last step in "
+            f"**{numbers['pit']}** of tries, and reaches the star once in **{numbers['odds']}** "
             "(computed exactly)."
         )
     if "earned" not in numbers:
-        lane = played.observations[-1] % lock.rank
-        return f"**You {('stayed in', 'jumped to')[played.outcomes[-1]]} lane {lane}.** {left}"
+        seen = played.observations[-1]
+        move = ("stayed in", "jumped to")[played.outcomes[-1]]
+        return f"**You {move} lane {seen % lock.rank}**, and now see observation {seen:,}. {left}"
     ending = "You fell into the pit" if FALL in played.outcomes else "You got through"
     return (
-        f"**{ending}.** That pays **{numbers['earned']}** on average, and the best route "
+        f"**{ending}.** That pays **{numbers['earned']}** on average, and the best route pays "
         f"{lock.best_return:g}. {left}"
     )
 
@@ -108,11 +119,12 @@ def scene(lock: Lock, moves: tuple[int, ...], seed: int) -> Scene:
     numbers = {"pit": share(reach[-1]), "odds": whole(odds) if odds >= 10 else reading(odds, 2)}
     if len(played.outcomes) == lock.horizon or FALL in played.outcomes:
         numbers["earned"] = reading(played.earned)
-    figures = {
-        "the lock": _lock_figure(lock, lock.hypotheses.lanes[played.observations].tolist()),
-        "an observation": _observation_figure(lock, played.observations[-1]),
-        "the codebooks": _codebook_figure(lock, played),
-    }
+    codebooks = {"the codebooks": _codebook_figure(lock, played)}
     return Scene(
-        figures, _takeaway(lock, played, numbers), widths=(10, 3.6, 5.4), numbers=numbers, below=[CAPTION]
+        {"the lock": _lock_figure(lock, lock.hypotheses.lanes[played.observations].tolist())},
+        _takeaway(lock, played, numbers),
+        numbers=numbers,
+        aside=[Pictures(codebooks) if moves else _rules(lock, played.observations[0])],
+        below=[CODEBOOK_CAPTION] if moves else [],
+        extra={"an observation": _observation_figure(lock, played.observations[-1]), **codebooks},
     )

@@ -1,4 +1,4 @@
-"""The lock, its error matrix as a product, and the matrix's singular values."""
+"""The lock, one guess at it, its error matrix as a product, and the matrix's singular values."""
 
 import base64
 import io
@@ -46,13 +46,13 @@ def product_chart(halves: bool) -> alt.TopLevelMixin:
     def y(field: str) -> alt.Y:
         axis = alt.Axis(
             values=[0.275, 0.625] if halves else [],
-            labelExpr="datum.value < 0.5 ? 'steers' : 'falls'",
+            labelExpr="datum.value < 0.5 ? 'gets through' : 'falls'",
             labelAngle=-90,
             labelAlign="center",
             labelBaseline="bottom",
             ticks=False,
             grid=False,
-            title="policy π",
+            title="one row for each policy",
         )
         return alt.Y(f"{field}:Q", scale=alt.Scale(domain=[1, 0]), axis=axis)
 
@@ -63,7 +63,7 @@ def product_chart(halves: bool) -> alt.TopLevelMixin:
         source("labels")
         .mark_text(lineBreak="\n", baseline="middle")
         .encode(x=x("x"), y=y("y"), text="text:N"),
-        title="Orange: f is too high. Blue: too low.",
+        title="Orange: the guess is too high. Blue: too low.",
     )
 
 
@@ -102,7 +102,7 @@ def lock_chart(horizon: int) -> alt.TopLevelMixin:
     pit = "(length(data('payouts')) ? peek(data('payouts')).lane : 1)"
     steps = alt.Axis(values=list(range(horizon)), format="d", grid=False)
     x = alt.X(
-        "step:Q", title="step h", scale=alt.Scale(domain=[0, horizon - 1], nice=False, padding=18), axis=steps
+        "step:Q", title="step", scale=alt.Scale(domain=[0, horizon - 1], nice=False, padding=18), axis=steps
     )
     crowded = f"{pit} > 8 && (datum.value % 2 || datum.value == {pit} - 1)"
     lanes = alt.Axis(
@@ -142,6 +142,47 @@ def lock_chart(horizon: int) -> alt.TopLevelMixin:
         .mark_point(color=GREEN, size=1300, strokeWidth=4, opacity=1, tooltip=False)
         .encode(x=x, y=y),
         title="Ring: you. Dots: where random play goes.",
+    )
+
+
+@template
+def guess_chart() -> alt.TopLevelMixin:
+    """Table: lanes (lane, predicted, paid, error, text)."""
+    names = ["the lane pays", "the guess predicts"]
+
+    def x(field: str) -> alt.X:
+        axis = alt.Axis(values=[0, 0.25, 0.5, 0.75, 1], format=".2~f")
+        return alt.X(f"{field}:Q", title="pay at the last step", scale=alt.Scale(domain=[0, 1]), axis=axis)
+
+    named = alt.Axis(
+        labelExpr="'lane ' + datum.value", labelOverlap=True, labelSeparation=0, labelFlush=False
+    )
+    lanes = source("lanes").encode(y=alt.Y("lane:O", title=None, axis=named))
+    side = (
+        alt.when("datum.error > 0")
+        .then(alt.value(RED))
+        .when("datum.error < 0")
+        .then(alt.value(BLUE))
+        .otherwise(alt.value(INK))
+    )
+    legend = top_legend(2, symbolSize=150)
+    points = lanes.transform_fold(["paid", "predicted"]).transform_calculate(
+        mark=f"datum.key == 'paid' ? '{names[0]}' : '{names[1]}'"
+    )
+    return alt.layer(
+        lanes.mark_rule(strokeWidth=7).encode(x=x("paid"), x2="predicted:Q", color=side),
+        points.mark_point(filled=False, stroke=INK, strokeWidth=2, opacity=1).encode(
+            x=x("value"),
+            shape=alt.Shape(
+                "mark:N", scale=alt.Scale(domain=names, range=["circle", "diamond"]), legend=legend
+            ),
+            fill=alt.Fill("mark:N", scale=alt.Scale(domain=names, range=[INK, "transparent"]), legend=legend),
+            size=alt.when("datum.key == 'paid'").then(alt.value(70)).otherwise(alt.value(380)),
+            tooltip=["lane:O", "predicted:Q", "paid:Q", "error:Q"],
+        ),
+        lanes.mark_text(align="left", baseline="middle", x=6, fontWeight="bold").encode(
+            text="text:N", color=side
+        ),
     )
 
 

@@ -1,15 +1,15 @@
-"""The Bellman rank page's controls: the view, and then the lock's buttons or the matrix's sliders."""
+"""The Bellman rank page's controls: the view, and then the lock's buttons or another view's sliders."""
 
 from functools import partial
 
 import streamlit as st
 
 from pages.jobs import follow
-from pages.lessons.bellman_rank import KIND, MOVES_PLAYED, RANK_VIEW, lecture_sliders
+from pages.lessons.bellman_rank import GUESS, MOVES_PLAYED, RANK_VIEW, guesses, lecture_sliders
 from pages.lessons.bellman_rank.scene import view_task
 from pages.settings import Values, session
 from pages.topics.lock.settings import ACTIONS, HORIZON, RUN_SEED, STEP
-from pages.ui import controls, layout
+from pages.ui import controls
 
 
 def _play(action: int) -> None:
@@ -29,11 +29,12 @@ def _action_buttons(values: Values) -> None:
 def above(values: Values) -> None:
     """Draw the choice of view, and that view's own controls."""
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="second-row"):
-        if controls.choice(RANK_VIEW, look="bare") == "lock":
+        view = controls.choice(RANK_VIEW, look="bare")
+        if view == "lock":
             _action_buttons(values)
-            return
-        controls.choice(KIND, look="bare")
-    first, *others = layout.control_row(1, 1, 1, 1)
-    with first:
-        controls.slider(STEP, stops=range(values[HORIZON]))
-    controls.row(others, lecture_sliders(values))
+        elif view == "guess":
+            controls.slider(GUESS, stops=guesses(values))
+        else:
+            controls.slider(STEP, stops=range(values[HORIZON]))
+            for setting in lecture_sliders(values):
+                controls.slider(setting)

@@ -8,12 +8,14 @@ from pages.ui.scene import Scene
 from core.episodic.worlds.lock import CODEBOOKS
 
 READING = (
-    "In the matrix, the policies that keep out of the pit come first, by lane, in taller rows. The faint "
-    "rows mostly fall, for want of the true codebook. Columns run from the boldest hypotheses to the most "
+    "Each policy follows one guess: it takes the action which that guess rates highest. "
+    "In the table, the policies that keep out of the pit come first, by lane, in taller rows. The faint "
+    "rows mostly fall, for want of the true codebook. Columns run from the boldest guesses to the most "
     "modest, and the depth of a colour is the cube root of the entry's relative size."
 )
 TYPES = """
-Both types let π lead to the observation, and differ in who then acts.
+A policy π leads to an observation, and a guess f is tested there. The two types of error differ in who then
+acts. Choose the type under **More settings**.
 
 - **V-type:** f's own best action. Without a leak only π's lane matters, so the rank is at most d. To measure
   it a learner must try actions at random, as OLIVE does, which costs a factor of A.
@@ -28,6 +30,9 @@ def _lock(values: Values, results: Results) -> Scene:
         above=[
             f"An episode starts in lane 0 and lasts {lock.horizon} steps. At the last, a stay or a jump "
             f"wins 1 with probability 0.5, or {lock.best_return:g} in the prize lane.\n\n"
+            "A *codebook* says what each action does at every observation. A whole guess, or *hypothesis*, "
+            "names a codebook and what each lane pays. It knows the lane of each observation. The second "
+            "view shows guesses that have the true codebook.\n\n"
             f"The learner is given {lock.class_size} hypotheses: each of {CODEBOOKS} codebooks with "
             rf"each of {len(lock.payouts)} beliefs about the prize. One of them is Q\* "
             "(*realizability*), and one step of planning from any of them gives another "

@@ -1,4 +1,4 @@
-"""The Bellman rank page's first screen: the lock to play, or its error matrix as a product."""
+"""The Bellman rank page's first screen: the lock to play, one guess, or the error matrix as a product."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,20 +9,21 @@ import pandas as pd
 from pages.jobs.queue import Task
 from pages.jobs.run_task import Results, Tasks, as_task
 from pages.jobs.suggestions import affordable
-from pages.lessons.bellman_rank import KIND, RANK_VIEW, by_hand, moves
+from pages.lessons.bellman_rank import KIND, RANK_VIEW, by_hand, guess, moves, one_guess
 from pages.lessons.bellman_rank.charts import picture, product_chart, spectrum_chart
 from pages.settings import Values
 from pages.topics.lock import settings as shared
 from pages.ui.charts.encodings import GREEN
 from pages.ui.charts.figure import Figure
-from pages.ui.scene import Caption, Scene, whole
+from pages.ui.scene import Scene, whole
 from core.episodic.arrays import Floats
 from core.episodic.worlds.lock import Lock
 
-CAPTION = Caption(
-    "The MDP is a lock with d lanes, which show S observations in all. A *hypothesis* f is a guess at its "
-    "best values, and has a *policy* π: take the action rated highest. f's *Bellman error* is its value now, "
-    "minus the reward and its own value a step later, averaged over where a policy leads."
+CAPTION = (
+    "Each column of the square table is a guess, and each row is a *policy*: a way of playing. A cell holds "
+    "the guess's Bellman error, averaged over where the policy leads. The table is the product of the two "
+    "others. Its *rank* is the fewest rows that can be mixed to give all the rest, and equals the number of "
+    "its singular values that are not 0. A low rank means that a few policies can test every guess."
 )
 
 
@@ -47,13 +48,13 @@ def _product(w: Floats, v: Floats, steering: int) -> Figure:
     w_centre, v_centre = (w_left + w_right) / 2, 1 - side / 2
     labels = [
         (side / 2, 0.04, f"{size} × {size}"),
-        (side / 2, 0.87, "Bellman error of\neach hypothesis f"),
+        (side / 2, 0.87, "errors: a column\nfor each guess"),
         (side + 0.035, middle, "="),
         (w_centre, 0.04, f"{size} × {inner}"),
-        (w_centre, 0.87, "w: where\nπ goes"),
+        (w_centre, 0.87, "w: where\nit leads"),
         (w_right + 0.035, middle, "×"),
         (v_centre, middle - half - 0.06, f"{inner} × {size}"),
-        (v_centre, middle + half + 0.07, "v: f's error there"),
+        (v_centre, middle + half + 0.07, "v: each guess's\nerror there"),
     ]
     return product_chart(2 * steering <= size).fill(
         blocks=pd.DataFrame(blocks, columns=["left", "right", "top", "bottom", "picture"]),
@@ -77,7 +78,8 @@ def _matrix_scene(lock: Lock, step: int, kind: str) -> Scene:
         "singular values": spectrum,
     }
     takeaway = _matrix_takeaway(lock, step, kind, rank)
-    return Scene(figures, takeaway, widths=(7, 3), numbers={"rank": whole(rank)}, below=[CAPTION])
+    numbers = {"rank": whole(rank), "guesses": whole(lock.class_size)}
+    return Scene(figures, takeaway, widths=(7, 3), numbers=numbers, below=[CAPTION])
 
 
 def _matrix_table(matrix: Floats) -> pd.DataFrame:
@@ -86,7 +88,7 @@ def _matrix_table(matrix: Floats) -> pd.DataFrame:
 
 def _matrix_takeaway(lock: Lock, step: int, kind: str, rank: int) -> str:
     if kind == "Q":
-        why = "π also picks the action, so its codebook can matter as well as its lane."
+        why = "Here the policy also picks the action, so more than its lane can matter."
     elif rank > lock.rank:
         why = "The leak lets the last action tilt the observation, so the lane no longer sums up the past."
     elif rank < lock.rank:
@@ -94,9 +96,10 @@ def _matrix_takeaway(lock: Lock, step: int, kind: str, rank: int) -> str:
     elif lock.leak:
         why = "The leak does not raise it here."
     else:
-        why = "**When all that matters of a policy is the lane that it reaches.**"
+        why = "**A way of playing matters only through the lane that it reaches.**"
+    errors = "Q-type errors" if kind == "Q" else "Bellman errors"
     return (
-        f"{why} With {lock.observations:,} observations and {lock.rank} lanes, the {kind}-type errors at "
+        f"{why} With {lock.observations:,} observations and {lock.rank} lanes, the {errors} at "
         f"step {step} have **rank {rank}** (measured)."
     )
 
@@ -105,6 +108,8 @@ def _task(values: Values) -> Task[Scene]:
     lock = shared.lock(values)
     if values[RANK_VIEW] == "lock":
         return by_hand.scene(lock, tuple(moves(values)), values[shared.RUN_SEED])
+    if values[RANK_VIEW] == "guess":
+        return one_guess.scene(lock, guess(values))
     return _matrix_scene(lock, shared.step(values), values[KIND])
 
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from pages.lessons.bellman_rank import RANK_VIEW, TAB
-from pages.teaching import plans
+from pages.teaching import plans, slide_screens
 from pages.ui import exports
 from tests import exploration
 from tests.driver import takeaway, visit, widget
@@ -91,6 +91,33 @@ def test_the_picture_and_the_download_are_the_matrix():
 def test_the_matrix_keeps_its_pictures_in_a_slide():
     figure = scene_at("bellman_rank?rank_view=matrix").figures["error matrix"]
     assert exports.figure_svg(figure).count(b"data:image/png") == 3
+
+
+def test_the_lock_opens_with_one_picture_and_a_plan_can_name_three():
+    start, moved = (scene_at(f"bellman_rank?rank_view=lock&lock_moves={moves}") for moves in ("", "1"))
+    assert list(start.figures) == ["the lock"] and "codebook" not in start.takeaway + start.aside[0]
+    assert list(moved.aside[0].figures) == ["the codebooks"]
+    named = [name for picture in (1, 2, 3) for name in slide_screens.chosen(start, picture)]
+    assert named == ["the lock", "an observation", "the codebooks"]
+
+
+@pytest.mark.parametrize(("rank", "seed"), [(2, 1), (4, 0)])
+def test_a_guesss_errors_are_a_column_of_the_matrixs_second_factor(rank, seed):
+    lock, right, specs = ep.Lock(rank=rank, seed=seed), [], set()
+    v = lock.error_factors(step=lock.horizon - 1).v[lock.true_codebook * len(lock.payouts) :]
+    for index in range(2 * rank + 1):
+        scene = scene_at(f"bellman_rank?rank_view=guess&rank={rank}&lock_seed={seed}&rank_guess={index + 1}")
+        errors = table(scene, "lanes")["error"]
+        assert_allclose(errors, v[index], atol=1e-9)
+        assert abs(scene.numbers["error"].value) == errors.abs().max()
+        assert ("is right" in scene.takeaway) != (f"wrong in {(errors != 0).sum()} of" in scene.takeaway)
+        right += [index] * ("is right" in scene.takeaway)
+        specs.add(scene.figures["one guess"].spec)
+    assert right == [lock.optimal_index % len(lock.payouts)] and len(specs) == 1
+
+
+def test_a_guess_past_the_last_is_the_last():
+    assert "Guess 9 " in scene_at("bellman_rank?rank_view=guess&rank_guess=33").takeaway
 
 
 def test_each_tab_has_its_own_text():
