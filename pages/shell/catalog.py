@@ -5,6 +5,7 @@ from typing import Any
 from pages import home
 from pages.lessons import (
     Page,
+    basics,
     bellman_rank,
     bounds,
     control,
@@ -27,14 +28,14 @@ from pages.teaching.settings import PLACE
 
 PROOF, BEYOND, EXPLORATION, TEACH = "The proof", "Beyond the proof", "Exploration", "Teach"
 
-HOME = home.PAGE
+HOME, BASICS = home.PAGE, basics.PAGE
 MENU = {
     PROOF: [rewards.PAGE, effective_solution.PAGE, max_tree.PAGE, training.PAGE, bounds.PAGE, rates.PAGE],
     BEYOND: [control.PAGE, noise.PAGE, coverage.PAGE, uncertainty.PAGE],
     EXPLORATION: [bellman_rank.PAGE, optimism.PAGE, regret.PAGE, worlds.PAGE],
     TEACH: [lecture_page.PAGE, notation.PAGE],
 }
-LESSONS = [*MENU[PROOF], *MENU[BEYOND], *MENU[EXPLORATION]]
+LESSONS = [BASICS, *MENU[PROOF], *MENU[BEYOND], *MENU[EXPLORATION]]
 PAGES = {page.name: page for page in (HOME, *LESSONS, *MENU[TEACH], presenter.PAGE, vote.PAGE)}
 
 

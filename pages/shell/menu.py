@@ -1,9 +1,9 @@
-"""The menu: Home, and a list that drops down for each group of pages."""
+"""The menu: Home, Basics, and a list that drops down for each group of pages."""
 
 import streamlit as st
 
 from pages.lessons import Page
-from pages.shell.catalog import HOME, MENU, PAGES
+from pages.shell.catalog import BASICS, HOME, MENU, PAGES
 from pages.ui import layout
 from pages.ui.text import plain
 
@@ -11,7 +11,8 @@ from pages.ui.text import plain
 def draw(page: Page) -> None:
     """Draw the menu, with `page` marked."""
     with st.container(horizontal=True, vertical_alignment="center", key="menu"):
-        layout.page_link(HOME.name, HOME.label)
+        for single in (HOME, BASICS):
+            layout.page_link(single.name, single.label)
         for group, lessons in MENU.items():
             label = f"**{group}: {page.label}**" if page in lessons else group
             # A key for each page, so that a list closes when one of its links is followed.

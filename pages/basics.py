@@ -1,0 +1,5 @@
+"""What is an action worth?"""
+
+from pages import shell
+
+shell.show("basics")
