@@ -3,6 +3,8 @@
 The session is newer than any address that the browser sends, unless the visitor has just followed a link.
 """
 
+from contextlib import suppress
+
 import streamlit as st
 
 from pages.lessons import Page
@@ -11,9 +13,11 @@ from pages.settings.session import PRESENT
 from pages.shell import links
 from pages.shell.catalog import BY_KEY
 from pages.teaching import clicker, places
-from pages.teaching.settings import PLACE, TEACHING
+from pages.teaching.reading import bookmark
+from pages.teaching.settings import LECTURE, PLACE, READING, STEP, TEACHING
 from pages.ui import internals
 from pages.ui.layout import VIA_MENU
+from core import Refusal
 
 
 def _after_back(now: Values, then: Values) -> Values:
@@ -23,10 +27,21 @@ def _after_back(now: Values, then: Values) -> Values:
     return now.taking((*PLACE, PRESENT) if now[TEACHING] else PLACE, then)
 
 
+def _reading(now: Values, query: dict[str, str]) -> Values:
+    """A reader moves by links alone, so the address says which step is on show."""
+    asked = bookmark.opened(query)
+    return now if all(now[one] == asked[one] for one in (READING, LECTURE, STEP)) else asked
+
+
 def _values_and_faults(page: Page, query: dict[str, str]) -> tuple[Values, tuple[str, ...]]:
     state = session.state()
     if pressed := clicker.pressed(query):
         return pressed, ()
+    if query.get(READING.key) == "1":
+        with suppress(Refusal):  # The frame will say why.
+            return _reading(state.values, query), ()
+    elif state.values[READING]:  # The step's settings were never the visitor's own, so they stay behind.
+        return links.decode(query, page if query and VIA_MENU not in query else None)[0], ()
     if state.page and internals.came_by_history() and places.PRESS not in query:
         # history.js steps back once on arrival, which must not take a bad link's warning away.
         faults = state.faults if page.name == state.page else ()
@@ -56,6 +71,9 @@ def read(page: Page) -> None:
 def write(page: Page) -> None:
     """Write the session's settings into the address."""
     written = links.encode(session.values(), page)
+    if session.values()[READING]:
+        with suppress(Refusal):
+            written = bookmark.query_of(session.values())
     # A write that is still on its way to the browser would otherwise have the last word.
     if written != st.query_params.to_dict() or written != session.state().query:
         st.query_params.from_dict(written)

@@ -16,7 +16,9 @@ from pages.shell import address, menu, share, stage, warm_up
 from pages.shell.catalog import HOME, PAGES
 from pages.teaching import clicker, homework_panel, polls, priority, slide_screens
 from pages.teaching.places import Place
-from pages.teaching.settings import PLACE
+from pages.teaching.reading import navigation, screen
+from pages.teaching.reading.bookmark import Bookmark
+from pages.teaching.settings import PLACE, READING
 from pages.ui import controls, errors, figures, glossary, internals
 from pages.ui.statements import statement
 from pages.ui.text import plain
@@ -31,7 +33,7 @@ SCRIPTS = "".join(
 )
 GLOSSARY = glossary.script(
     prose="{main} {markdown} :is(p, li)".format_map(internals.SELECTORS),
-    skipped=".st-key-cover, .st-key-clicker, .st-key-titles, .st-key-ballot-question",
+    skipped=".st-key-cover, .st-key-clicker, .st-key-titles, .st-key-ballot-question, .st-key-reading-bar",
 )
 OUTER_SETTINGS: Settings = (PRESENT, *PLACE)
 """The settings that change what stands outside the lesson's fragment."""
@@ -119,6 +121,17 @@ def _lesson(page: Page, place: Place | None, framed: Values, faults: Sequence[st
                 share.draw(page)
 
 
+@st.fragment
+@warm_up.one_at_a_time()
+def _reading(page: Page, bookmark: Bookmark) -> None:
+    """Draw a reader's screen, which takes the page's place."""
+    address.write(page)
+    warm_up.finish()
+    with st.container(key="reading", gap=None), errors.shown():
+        screen.draw(bookmark)
+    _freeze_imports()
+
+
 def show(name: str) -> None:
     """Draw the page with this name. An exception in it becomes a message."""
     page = PAGES[name]
@@ -130,11 +143,18 @@ def show(name: str) -> None:
         st.html(f"<style>{LOOK}{PROJECTOR if values[PRESENT] else ''}</style>")
         st.html(f"<script>{SCRIPTS}{GLOSSARY}</script>", unsafe_allow_javascript=True)
         internals.rerun_on_reconnection()
-        place, faults = None, []
+        place, bookmark, faults = None, None, []
         try:
             place = clicker.current()
+            bookmark = Bookmark.of(values) if values[READING] else None
         except Refusal as refusal:
             faults.append(str(refusal))
+        if bookmark:
+            st.html(f"<style>{screen.STYLE}</style>")
+            navigation.bar(bookmark)
+            polls.leave_room()
+            _reading(page, bookmark)
+            return
         if place:
             room = polls.move_room(place)
             clicker.bar(place, room, menu.draw_flat)

@@ -1,10 +1,14 @@
 // Streamlit adds a history entry whenever the query changes. Keep one entry a page, and one a lecture,
-// so that Back leaves it.
+// so that Back leaves it. Each step of a reading counts as a page.
 if (!window.bellmanLabHistory) {
   window.bellmanLabHistory = true;
   const push = history.pushState.bind(history);
   const replace = history.replaceState.bind(history);
-  const isHere = (address) => new URL(address, location.href).pathname === location.pathname;
+  const pageOf = (address) => {
+    const { pathname, searchParams: query } = new URL(address, location.href);
+    return query.get("reading") === "1" ? `step $${query.get("lecture_step") ?? 1} of $${query.get("lecture")}` : pathname;
+  };
+  const isHere = (address) => pageOf(address) === pageOf(location.href);
   const inLecture = (address) => /[?&](teaching=1|press=)/.test(address);
   let latest = location.href;
   history.replaceState = (state, title, address) => {

@@ -9,7 +9,8 @@ if (!window.bellmanLabLinks) {
     // Streamlit writes Home's link as a bare query, which would lead back to this page.
     const target = link && new URL(link.getAttribute("href").replace(/^\?/, "./?"), location.href);
     if (!target?.searchParams.has("menu")) return;
-    const query = new URLSearchParams(location.search);
+    const here = new URLSearchParams(location.search);
+    const query = here.get("reading") === "1" ? new URLSearchParams() : here;
     for (const key of ["embed", "embed_options", "press"]) query.delete(key);
     for (const key of ["menu", ...target.searchParams.get("menu").split(",")]) {
       if (target.searchParams.has(key)) query.set(key, target.searchParams.get(key));

@@ -18,7 +18,11 @@ from core.cache import remember
 MAX_BYTES = 1_000_000
 UPLOADED = "upload-"
 """An uploaded plan's name is this and its name in the upload store."""
-SHIPPED = ("paper", "exploration", "beyond")
+LECTURES = ("paper", "exploration", "beyond")
+"""The shipped plans that are made for the projector, with timings and homework."""
+START = "start"
+"""The shipped plan for a student who is alone."""
+SHIPPED = (*LECTURES, START)
 
 PLAN_FIELDS = {"version": int, "title": str, "summary": str, "macros": dict, "steps": list, "homework": list}
 HEADER = re.compile(r"""\s*(\[+\s*["']?([A-Za-z][\w-]*)["']?\s*\]*)\s*(#.*)?""")

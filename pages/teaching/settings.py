@@ -15,9 +15,13 @@ LINE = Number("lecture_line", "Lines shown", 1, range(1, MAX_LINES + 1), reset_b
 EDITION = Name("lecture_edition", "Edition", "", reset_by=(LECTURE,))
 """Which list of steps the step's number counts in."""
 
+READING = Flag("reading", "Reading mode", False, reset_by=(LECTURE,))
+CHOICE = Number("lecture_choice", "Choice", 0, range(6), reset_by=(LECTURE,))
+"""A reader's answer to a prediction, counted from 1."""
+
 TASK = Number("task", "Homework task", 0, range(MAX_STEPS + 1), reset_by=(LECTURE,))
 """The one in view, counted from 1."""
 ROOM = Name("room", "Room code", "")
 """The room that a phone has joined. A lecturer's own is never in a link."""
 
-PLACE = (LECTURE, TEACHING, STEP, REVEALED, LINE, EDITION, TASK)
+PLACE = (LECTURE, TEACHING, STEP, REVEALED, LINE, EDITION, READING, CHOICE, TASK)

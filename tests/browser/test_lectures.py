@@ -50,7 +50,7 @@ def assert_keeps_its_settings(page, values, step):
     settle(page)
 
 
-@pytest.mark.parametrize("name", plans.SHIPPED)
+@pytest.mark.parametrize("name", plans.LECTURES)
 def test_a_clicker_walks_through_a_prepared_lecture_offline(page, server, name):
     plan = plans.load(name)
     page.goto(f"{server.url}/lecture?lecture={name}")

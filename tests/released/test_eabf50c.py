@@ -135,7 +135,7 @@ def test_a_plan_opens_whole_and_finds_the_answers_kept_in_a_browser(name):
     assert homework_panel._name(plan) == expected["kept in the browser as"]
 
 
-@pytest.mark.parametrize("name", plans.SHIPPED)
+@pytest.mark.parametrize("name", plans.LECTURES)
 def test_an_answer_file_belongs_to_todays_edition_of_its_lecture(name):
     work = homework.read_answers(plans.load(name), (FOLDER / "answers" / f"{name}.json").read_bytes())
     assert work.student == "S 1042"
@@ -144,7 +144,7 @@ def test_an_answer_file_belongs_to_todays_edition_of_its_lecture(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PLANS)
 def test_right_answers_still_get_full_marks(name):
-    for plan in [released_plan(name), *([plans.load(name)] if name in plans.SHIPPED else [])]:
+    for plan in [released_plan(name), *([plans.load(name)] if name in plans.LECTURES else [])]:
         _, row = Marker(plan).row(FOLDER / "answers" / f"{name}.json")
         score = EXPECTED["homework"][name]["score"]
         assert (row["status"], row["score"], row["out of"]) == ("marked", score, score), row

@@ -5,6 +5,8 @@ import streamlit as st
 from pages.settings import Values
 from pages.teaching import clicker, homework_panel, hosts, solutions
 from pages.teaching.lecture_page import TAB, handout, lists, picker, rehearsal, task_list
+from pages.teaching.reading import navigation
+from pages.teaching.reading.bookmark import Bookmark
 from pages.teaching.settings import TASK
 from pages.ui import controls
 from pages.ui.app_address import app_address
@@ -17,6 +19,7 @@ def draw(values: Values) -> None:
     st.markdown(f"**{plain(plan.title)}**  \n{plain(plan.summary)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         clicker.start_button(plan)
+        navigation.button(Bookmark(plan), "Read", "read")
         clicker.presenter_button()
         handout.button(plan)
         rehearsal.button(plan)

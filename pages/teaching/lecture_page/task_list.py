@@ -52,7 +52,7 @@ def _for_lecturers(plan: Plan) -> None:
     query = urlencode({LECTURE.key: plan.name, TAB.key: "homework"})
     address = f"{app_address('homework')}{PAGE.route}?{query}"
     st.caption(f"For lecturers: give students `{address}`, which opens on the homework.")
-    if plan.name in plans.SHIPPED:
+    if plan.name in plans.LECTURES:
         st.caption(
             "Anyone can work out these tasks with the library, so set marked work from a plan of your own. "
             f"`bellman-lab solutions {plan.name}` prints their solutions; in a clone, run "

@@ -24,7 +24,7 @@ predict = true
 SECOND = '[[steps]]\ntitle = "Second"'
 
 
-@pytest.mark.parametrize("name", plans.SHIPPED)
+@pytest.mark.parametrize("name", plans.LECTURES)
 def test_a_shipped_plan_fills_about_an_hour(name):
     plan = plans.load(name)
     assert 55 <= sum(step.minutes for step in plan.steps) <= 65

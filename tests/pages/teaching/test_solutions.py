@@ -84,7 +84,7 @@ def test_the_command_prints_a_file_an_upload_or_a_lecture(name, tmp_path, capsys
         solutions.main([plan])
         printed = capsys.readouterr().out
         assert "Solution: SECRET: the lanes." in printed and "at observations=1000, within 10%" in printed
-    for plan in plans.SHIPPED:
+    for plan in plans.LECTURES:
         solutions.main([plan])
         printed = capsys.readouterr().out
         assert all(slides.as_text(task.answer) in printed for task in plans.load(plan).homework)

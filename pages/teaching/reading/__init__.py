@@ -1,0 +1,1 @@
+"""Reading mode: a plan for one reader, with its prose beside the live picture."""
