@@ -7,6 +7,7 @@ import pandas as pd
 
 from pages.jobs.run_task import Results, Tasks
 from pages.lessons import Tab
+from pages.lessons.max_tree import TAB
 from pages.lessons.max_tree.scene import Leaves, Tree, leaves_task
 from pages.settings import Values
 from pages.topics.continuous import settings as shared
@@ -36,8 +37,7 @@ def _levels(values: Values, results: Results) -> Scene:
         {
             "level": str(level.node.level),
             "leaves": str(len(level.node.actions)),
-            "compact neurons": f"{level.compact_neurons:,}",
-            "literal width": f"{level.literal_width:,} ≤ {level.width_bound:,}",
+            "neurons": f"{level.compact_neurons:,}",
             "path norm": _against(level.path_norm, level.path_norm_bound),
             "mean square error": _against(level.error, level.error_bound),
         }
@@ -131,9 +131,12 @@ def _forms(values: Values, results: Results) -> Scene:
 
 
 def tabs(values: Values) -> dict[str, Tab]:
-    """Return the page's tabs. On a square the finished network comes first, since it steers a boat."""
+    """Return the page's tabs. On a square the finished network comes first, since it steers a boat.
+
+    The manual compares the tree's two forms, so their tab is there only for a link that names it.
+    """
     levels, network = Tab(_levels, uses_first_screen=True), Tab(_network, _network_tasks)
-    forms = Tab(_forms, _forms_tasks, uses_first_screen=True)
+    forms = {"forms": Tab(_forms, _forms_tasks, uses_first_screen=True)} if values[TAB] == "forms" else {}
     if shared.on_a_sea(values):
-        return {"network": network, "levels": levels, "forms": forms}
-    return {"levels": levels, "network": network, "forms": forms}
+        return {"network": network, "levels": levels, **forms}
+    return {"levels": levels, "network": network, **forms}

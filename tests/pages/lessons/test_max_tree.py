@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("query", PROBLEMS.values(), ids=PROBLEMS)
 def test_the_tree_and_every_tab_read_well(query):
-    values = values_of(query)
+    values = values_of(f"{query}&max_tree_tab=forms")
     results = PAGE.results(values)
     tree = PAGE.first_screen.scene(values, results)
     assert len(tree.figures["max tree"].tables["nodes"])
@@ -65,3 +65,8 @@ def test_the_trees_sums_add_up_as_printed_and_its_growth_is_the_tables(chosen_no
     said = PAGE.tabs(values)["levels"].scene(values, results).takeaway
     growth = [float(text.replace(",", "")) for text in re.findall(r"×([\d.,]*\d)(?:,)", said)]
     assert max(limits[1:] / limits[:-1]) > 1e4 or growth == pytest.approx(limits[1:] / limits[:-1], rel=0.05)
+
+
+def test_the_two_forms_have_a_tab_only_for_a_link_that_names_it():
+    assert list(PAGE.tabs(values_of(""))) == ["levels", "network"]
+    assert "Both were just built" in PAGE.finished(values_of("max_tree_tab=forms&leaf_width=16")).takeaway
