@@ -20,8 +20,6 @@ class InUse:
 
     page: Settings = ()
     """Set on the page itself: by the lesson's own controls, by its scene, or by a click in a chart."""
-    beside: Settings = ()
-    """In a narrow column beside the main picture."""
     sidebar: Settings = ()
     """In the sidebar, which lecture mode folds into a Settings menu."""
     more: Settings = ()
@@ -35,7 +33,7 @@ class InUse:
 
     def counted(self, values: Values) -> dict[Setting[Any], Any]:
         """Return every setting that counts, with the value that counts."""
-        with_controls = (*self.sidebar, *self.page, *self.beside, *self.more)
+        with_controls = (*self.sidebar, *self.page, *self.more)
         return {setting: values[setting] for setting in with_controls} | dict(self.actual)
 
 

@@ -8,7 +8,7 @@ from pages.jobs import follow, watch
 from pages.jobs.queue import QUEUE
 from pages.jobs.run_task import Results, Watched, run_all
 from pages.lessons import Page, Tab
-from pages.settings import Settings, Values, session
+from pages.settings import Values, session
 from pages.ui import blocks, controls, errors, figures, layout
 from pages.ui.player import END, Player
 from pages.ui.scene import Pictures, Row, Scene, Timeline
@@ -35,17 +35,11 @@ def _timeline(timeline: Timeline, followed: watch.Followed) -> None:
             controls.new_seed(seed)
 
 
-def _pictures(scene: Scene, beside: Settings) -> None:
+def _pictures(scene: Scene) -> None:
     if scene.aside:
         blocks.draw([Row([Pictures(scene.figures, scene.height)], scene.aside)], {})
-        return
-    if not beside:
+    else:
         figures.row(scene.figures, scene.height, scene.widths)
-        return
-    pictures, column = st.columns((4, 1), gap="medium", vertical_alignment="center")
-    with pictures:
-        figures.row(scene.figures, scene.height, scene.widths)
-    controls.row([column] * len(beside), beside)
 
 
 def _show(page: Page, values: Values, part: Tab, earlier: Results, *, main: bool) -> Results:
@@ -58,7 +52,7 @@ def _show(page: Page, values: Values, part: Tab, earlier: Results, *, main: bool
         for refusal in followed.refusals:
             errors.show(refusal)
         blocks.draw(scene.above, special)
-        _pictures(scene, page.in_use(values).beside if main and scene.figures else ())
+        _pictures(scene)
         if scene.readings:
             layout.readings(scene.readings)
         if scene.timeline:

@@ -5,13 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pages.jobs.run_task import Results
-from pages.lessons.bounds import BOUND_VIEW
+from pages.lessons.bounds import BOUND_VIEW, sliders
 from pages.lessons.bounds.findings import size
 from pages.lessons.bounds.scene import needed_sizes, not_vacuous, zero_loss
 from pages.settings import Values, session
 from pages.topics.continuous import settings as shared
 from pages.topics.continuous import widgets
-from pages.topics.continuous.settings import LEAF_WIDTH
 from pages.ui import controls, layout
 from core.continuous.solutions.losses import NEGLIGIBLE_LOSS
 
@@ -19,12 +18,11 @@ WIDGETS = widgets.WIDGETS
 
 
 def above(values: Values) -> None:
-    """Draw the sliders of the two networks' sizes, and the choice of view."""
-    sliders = (*shared.training_sliders(values), LEAF_WIDTH)
-    *columns, switch = layout.control_row(*[3] * len(sliders), 4)
-    controls.row(columns, sliders)
-    with switch:
-        controls.choice(BOUND_VIEW)
+    """Draw the choice of view, and that view's sliders."""
+    view, *columns = layout.control_row(4, 3, 3, 3)
+    with view:
+        controls.choice(BOUND_VIEW, look="bare")
+    controls.row(columns, sliders(values))
 
 
 def below(values: Values, results: Results) -> None:
@@ -36,7 +34,7 @@ def below(values: Values, results: Results) -> None:
         return
     controls.button("Move the sliders until it is not vacuous", partial(session.replace, not_vacuous(values)))
     needed = needed_sizes(values)
-    st.caption(
-        f"That takes about m = {size(needed.width)}, Δt = {size(needed.dt)} and n = {size(needed.samples)} "
-        "together."
+    st.markdown(
+        f"That takes a width of about {size(needed.width)} neurons, steps of Δt = {size(needed.dt)} and "
+        f"{size(needed.samples)} samples, all at once."
     )

@@ -37,17 +37,17 @@ def ruler(bound: Bound, zero_loss: float) -> str:
     if standing == "lower":
         return (
             f"**At these sizes it promises something.** The bound, **{size(bound.total)}**, is under the "
-            f"zero network's loss of {size(zero_loss)}. Nobody can train at such sizes."
+            f"{size(zero_loss)} that answering 0 loses. Nobody can train at such sizes."
         )
     if standing == "no clear difference":
         return (
-            f"**Next to nothing, at these sizes.** The bound, **{size(bound.total)}**, is about the zero "
-            f"network's loss of {size(zero_loss)}. {_largest_term(bound)}"
+            f"**Next to nothing, at these sizes.** The bound, **{size(bound.total)}**, is about the "
+            f"{size(zero_loss)} that answering 0 loses. {_largest_term(bound)}"
         )
     return (
-        "**Nothing, at these sizes.** The bound is proved, but it is **vacuous by "
-        f"{number(orders_above(bound.total, zero_loss), 2)} orders of magnitude**: answering 0 does that "
-        f"much better. {_largest_term(bound)}"
+        f"**Nothing, at these sizes.** It proves a loss of at most {size(bound.total)}, yet answering 0 "
+        f"loses only {size(zero_loss)}. So it is true but no news: **vacuous by "
+        f"{number(orders_above(bound.total, zero_loss), 2)} orders of magnitude**. {_largest_term(bound)}"
     )
 
 
@@ -83,7 +83,7 @@ def tighter(rows: Mapping[str, float | None], zero_loss: float) -> str:
     """Set the simpler bounds among `rows` against the paper's. One that awaits training is None."""
     known = {name: value for name, value in rows.items() if value is not None}
     direct = verdict(known["direct bound"], zero_loss)
-    built = f"A direct argument bounds the construction's expected loss by {direct}."
+    built = f"A direct argument bounds the mean loss of the proof's network by {direct}."
     if "certificate" not in known:
         return f"{built} The certificate needs a trained network."
     if any(compare(known[simple], known[paper]) != "lower" for simple, paper in REPLACES.items()):

@@ -30,9 +30,18 @@ Row = tuple[str, str, float | None]
 """A name, PROVED or MEASURED, and a value if there is one yet."""
 
 HEADINGS = {"row": "quantity", "label": None, "label_at": None, "frame": None}
-CAPTION = (
-    "The zero network answers 0 everywhere and needs no training, so a bound above its loss is "
-    "*vacuous*: true, but no news. The constructed network is the proof's own."
+LOSS = (
+    "The *Bellman loss* says how badly a network's values break Bellman's equation, and a *bound* is a "
+    "proved ceiling on it. Answering 0 everywhere needs no training, so a bound above that loss is "
+    "*vacuous*. The proof's network is built by a recipe, and is not trained."
+)
+TERMS = (
+    "The theorem's bound is the sum of three terms: one for too few neurons, one for steps that are too "
+    "long, and one for too few samples. Each slider shrinks one of them."
+)
+LADDER = (
+    "The proof climbs to the theorem in steps, named here as in the paper. Each row sets what a step proves "
+    "beside what was measured, and says how many times larger the proved number is."
 )
 DIVERGED = Notice("Training diverged, so there is no trained network to show. Lower the learning rate η.")
 
@@ -153,8 +162,8 @@ def _ruler_figure(values: Values, results: Results) -> Figure:
     notes = {
         "width term": f" at width {number(sizes.width, 4)}",
         "Δt term": f" at Δt = {number(sizes.dt)}",
-        "sample term": f" at n = {number(sizes.samples, 5 if sizes.samples < 1e5 else 2)}",
-        "constructed": f" at m = {values[LEAF_WIDTH]:,}",
+        "sample term": f" at {number(sizes.samples, 5 if sizes.samples < 1e5 else 2)} samples",
+        "constructed": f" at leaf width {values[LEAF_WIDTH]:,}",
         "trained": f" at width {values[WIDTH]}",
     }
     return _ruler(rows, zero_loss(problem), notes, unexplored.total)
@@ -221,15 +230,16 @@ def scene(values: Values, results: Results) -> Scene:
     if values[BOUND_VIEW] == "ladder":
         steps = proof_steps(results)
         figures = {"the proof's ladder": _ladder_figure(steps)}
-        return Scene(figures, findings.ladder(steps), numbers=numbers, below=below)
+        return Scene(figures, findings.ladder(steps), numbers=numbers, below=[*below, LADDER])
     if values[BOUND_VIEW] == "ruler":
         figures = {"the bound's ruler": _ruler_figure(values, results)}
         takeaway = findings.ruler(theorem, zero)
-        below.append(
-            Caption(f"{CAPTION} {findings.penalties(theorem, shared.train_settings(values).penalty)}")
-        )
+        below += [
+            f"{TERMS} {LOSS}",
+            Caption(findings.penalties(theorem, shared.train_settings(values).penalty)),
+        ]
     else:
         figures = {"tighter bounds": _tighter_figure(values, results)}
         takeaway = findings.tighter({name: value for name, _, value in _tighter_rows(values, results)}, zero)
-        below.append(Caption(CAPTION))
+        below.append(LOSS)
     return Scene(figures, takeaway, numbers=numbers, below=below)

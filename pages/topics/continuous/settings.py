@@ -192,7 +192,6 @@ def in_use(
     page: Settings,
     *,
     unused: Settings = (),
-    beside: Settings = (),
     more: Settings = (),
     locked: Mapping[Setting[Any], Any] | None = None,
 ) -> InUse:
@@ -219,7 +218,6 @@ def in_use(
     no_table = values[SCENARIO] == "table" and not values[TABLE]
     return InUse(
         page=page,
-        beside=beside,
         sidebar=(SCENARIO, NORMS),
         more=(*more, *(setting for setting in shared if setting not in absent)),
         actual={**actual, **locked},

@@ -105,3 +105,11 @@ def test_the_theorems_tab_uses_the_sizes_of_the_picture_above_it(shown, wider, s
     assert explored(values)[1] == bound
     text = PAGE.tabs(values)["theorem"].scene(values, Results()).above[-1]
     assert all(f"**{number(term)}**" in text for term in bound.terms.values())
+
+
+@pytest.mark.parametrize("view", BOUND_VIEW.options)
+def test_each_view_has_three_sliders_and_keeps_the_other_sizes_in_the_sidebar(view):
+    in_use = PAGE.in_use(values_of(f"bound_view={view}&method=adam"))
+    keys = [setting.key for setting in (*in_use.page, *in_use.more)]
+    assert len(in_use.page) == 4
+    assert [keys.count(key) for key in ("width", "dt", "leaf_width", "learning_rate")] == [1] * 4
