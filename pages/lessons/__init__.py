@@ -6,6 +6,7 @@ Altair, SciPy or torch.
     __init__.py   its settings, `in_use`, and its `PAGE`
     controls.py   `above(values)` draws its row of controls. It may add `below(values, results)`, and
                   `WIDGETS` for unusual settings.
+                  `buttons(values)` draws those with which one plays on the page, for reading mode.
     scene.py      `tasks(values)` and `scene(values, results)`: its first screen, as data
     charts.py     its Altair specs
     details.py    `tabs(values)`: what stands below the fold, by the link values of its `OpenTab`

@@ -38,6 +38,14 @@ def _backup_buttons(backups: int) -> None:
     controls.button("Start again", partial(session.put, BACKUPS, 0), disabled=not backups)
 
 
+def buttons(values: Values) -> None:
+    """Draw the buttons with which one plays in this view."""
+    if values[VIEW] == "steer":
+        _helm(values[VOYAGE])
+    elif values[VIEW] == "backup":
+        _backup_buttons(values[BACKUPS])
+
+
 def above(values: Values) -> None:
     """Draw the choice of view, and that view's buttons and sliders."""
     widths = {"steer": (3, 6.2, 3.4), "backup": (3, 3.2, 4, 2.4), "sample": (3, 9.6)}[values[VIEW]]
@@ -48,8 +56,5 @@ def above(values: Values) -> None:
         controls.row(columns, (SAMPLES,))
         return
     with columns[0], st.container(horizontal=True, gap="xsmall"):
-        if values[VIEW] == "steer":
-            _helm(values[VOYAGE])
-        else:
-            _backup_buttons(values[BACKUPS])
+        buttons(values)
     controls.row(columns[1:], (GAMMA,) if values[VIEW] == "steer" else (BACKUPS, GAMMA))

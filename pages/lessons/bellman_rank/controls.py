@@ -26,6 +26,12 @@ def _action_buttons(values: Values) -> None:
         controls.button("New episode", partial(session.put, RUN_SEED, following))
 
 
+def buttons(values: Values) -> None:
+    """Draw the buttons with which one plays in this view."""
+    if values[RANK_VIEW] == "lock":
+        _action_buttons(values)
+
+
 def above(values: Values) -> None:
     """Draw the choice of view, and that view's own controls."""
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="second-row"):

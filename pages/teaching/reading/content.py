@@ -1,30 +1,25 @@
 """What a reader sees of a step, as plain data. Nothing here draws, or reads the session."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 from pages.teaching import slides
 from pages.teaching.plan import Step, View
-from pages.ui.charts.figure import Figure
-from pages.ui.scene import Scene
+from pages.ui.scene import Numbers, Scene
 
 UNKNOWN = "…"
 """Stands for a quoted number that is still being computed, or that the reader's settings lack."""
 
 
-@dataclass(frozen=True)
-class Content:
-    """One screen of a step. Its texts are safe Markdown, and each is empty until its turn has come."""
+class Words(NamedTuple):
+    """A step's texts but for its question, as safe Markdown. Each is empty until its turn has come."""
 
     prose: str
     """The step's prose, and its whole slide."""
-    verdict: str
+    verdict: str = ""
     """What the reader chose, and whether that was right."""
-    answer: str
-    afterwards: str
-    figures: Mapping[str, Figure]
-    widths: tuple[float, ...]
-    takeaway: str
+    answer: str = ""
+    afterwards: str = ""
 
 
 def is_predicting(step: Step, *, answered: bool) -> bool:
@@ -49,27 +44,27 @@ def view_shown(step: Step, own: View, *, answered: bool) -> View | None:
     return step.before if is_predicting(step, answered=answered) else own
 
 
-def _picture(step: Step, *, answered: bool) -> int:
-    """As on the projector, a slide has one picture, and a prediction's `picture` is of what came before."""
-    if step.slide:
-        return step.picture or 1
-    return 0 if step.before and answered else step.picture
+def words(step: Step, numbers: Numbers, *, answered: bool = False, choice: int = 0) -> Words:
+    """Return the step's texts, given the `numbers` of its own scene so far."""
+    quoted = dict.fromkeys(slides.quotes(step.paragraphs), UNKNOWN) | dict(numbers)
+    prose = slides.filled("\n\n".join(filter(None, [step.prose, "\n".join(step.slide)])), quoted)
+    if not answered:
+        return Words(prose)
+    return Words(prose, verdict(step, choice), step.answer, slides.filled(step.afterwards, quoted))
 
 
-def content(step: Step, scene: Scene, *, answered: bool = False, choice: int = 0) -> Content:
-    """Return the step's screen, given the scene of `view_shown`, which may be unfinished."""
-    numbers = dict.fromkeys(slides.quotes(step.paragraphs), UNKNOWN) | dict(scene.numbers)
-    prose = "\n\n".join(filter(None, [step.prose, "\n".join(step.slide)]))
-    picture = _picture(step, answered=answered)
-    every = list({**scene.figures, **scene.extra}.items())
+def pictured(step: Step, scene: Scene, *, answered: bool = False) -> Scene:
+    """Return the part that the reader sees of the scene of `view_shown`, which may be unfinished."""
+    # As on the projector, a slide has one picture, and a prediction's `picture` is of what came before.
+    picture = (step.picture or 1) if step.slide else 0 if step.before and answered else step.picture
+    seen = Scene(scene.figures, numbers=scene.numbers, widths=scene.widths, height=scene.height)
+    if picture:
+        every = list({**scene.figures, **scene.extra}.items())
+        seen = replace(seen, figures=dict(every[picture - 1 : picture]), widths=())
+    elif not scene.figures:  # A tab of text or tables.
+        seen = replace(seen, above=scene.above, below=scene.below)
+    elif not is_predicting(step, answered=answered):
+        seen = replace(seen, aside=scene.aside)
     # A takeaway would give an open question away, and a slide draws its own conclusion.
     concludes = answered if step.question else bool(step.slider or not step.slide)
-    return Content(
-        prose=slides.filled(prose, numbers),
-        verdict=verdict(step, choice) if answered else "",
-        answer=step.answer if answered else "",
-        afterwards=slides.filled(step.afterwards, numbers) if answered else "",
-        figures=dict(every[picture - 1 : picture]) if picture else scene.figures,
-        widths=() if picture else scene.widths,
-        takeaway=scene.takeaway if concludes else "",
-    )
+    return replace(seen, takeaway=scene.takeaway, readings=scene.readings) if concludes else seen

@@ -4,7 +4,7 @@ import pytest
 
 from pages.teaching import plans
 from pages.teaching.reading import bookmark
-from pages.teaching.reading.content import content, verdict
+from pages.teaching.reading.content import pictured, verdict, words
 from pages.topics.continuous.settings import DT
 from pages.ui.scene import Scene
 from tests.driver import charts, takeaway, unbroken, visit, widget
@@ -31,8 +31,12 @@ afterwards = "Now {{agreement}}."
 slider = "dt"
 stops = [0.005, 0.1, 0.3]
 note = "SECRET"
+[[steps]]
+title = "Press"
+link = "basics?basics_view=backup"
+prose = "After {{backups}} backups."
 """
-SLIDE, GUESS = plans.parse("boats", PLAN).steps
+SLIDE, GUESS, _ = plans.parse("boats", PLAN).steps
 SCENE = Scene({"a": "A", "b": "B"}, "Finding.", numbers={"agreement": "7%"})
 
 
@@ -48,16 +52,16 @@ def text(app):
 
 
 def test_a_slide_shows_whole_after_its_prose_beside_one_picture():
-    seen = content(SLIDE, SCENE)
-    assert (seen.prose, seen.figures, seen.takeaway) == ("First.\n\nOne.\n\nTwo, 7%.", {"a": "A"}, "")
-    assert content(SLIDE, Scene()).prose.endswith("Two, ….")
+    assert words(SLIDE, SCENE.numbers).prose == "First.\n\nOne.\n\nTwo, 7%."
+    assert words(SLIDE, {}).prose.endswith("Two, ….")
+    assert pictured(SLIDE, SCENE) == Scene({"a": "A"}, numbers=SCENE.numbers)
 
 
 def test_an_open_question_gives_nothing_away():
-    seen = content(GUESS, SCENE, choice=1)
-    assert (seen.verdict, seen.answer, seen.afterwards, seen.takeaway) == ("", "", "", "")
-    seen = content(GUESS, SCENE, answered=True, choice=1)
-    assert (seen.answer, seen.afterwards, seen.takeaway) == ("Because.", "Now 7%.", "Finding.")
+    assert words(GUESS, SCENE.numbers, choice=1) == ("Think.", "", "", "")
+    assert words(GUESS, SCENE.numbers, answered=True)[2:] == ("Because.", "Now 7%.")
+    assert not pictured(GUESS, SCENE).takeaway
+    assert pictured(GUESS, SCENE, answered=True) == SCENE
 
 
 def test_a_verdict_names_the_right_choice():
@@ -80,9 +84,16 @@ def test_a_reader_answers_then_moves_the_slider_and_reloads(link):
     assert "Because" not in text(app)
     unbroken(app.button(key="choice:2").click().run())
     assert "Not quite" in text(app) and "Now 98%" in text(app) and "SECRET" not in text(app)
-    unbroken(widget(app, "reading dt").set_value(0.3).run())
+    unbroken(widget(app, "dt").set_value(0.3).run())
     assert "Now 42%" in text(app) and "42%" in takeaway(app)
     assert text(visit(f"effective_solution?{urlencode(app.query_params)}")) == text(app)
+
+
+def test_a_step_without_a_slider_has_its_pages_buttons(link):
+    app = visit(f"{link}&lecture_step=3")
+    (press,) = (one for one in app.button if one.label == "Back up once")
+    assert "After 1 backups." in text(unbroken(press.click().run()))
+    assert not app.select_slider
 
 
 def test_past_the_last_step_the_other_plans_are_offered(link):
