@@ -99,9 +99,9 @@ def choice(
     look: Literal["buttons", "bare", "list"] = "buttons",
     labels: Mapping[str, str] | None = None,
 ) -> str:
-    """Draw the options, and return the chosen one. Bare buttons have no label. `labels` renames options."""
+    """Draw the options, and return the chosen one. Bare buttons have no label. `labels` replaces them."""
     value = session.values()[setting]
-    options, wiring = list(setting.options), _wired(setting, value)
+    options, wiring = list(labels or setting.options), _wired(setting, value)
     label_of = (labels or setting.options).__getitem__
     if look == "bare":
         wiring["label_visibility"] = "collapsed"

@@ -47,7 +47,7 @@ LONGEST_DOUBLE = """() => {
     ("link", "views"),
     [
         ("bellman_rank?rank_view=lock&observations=10000&lock_seed=51", ["Every guess", "The lock"]),
-        ("optimism?episodes=100&lock_seed=52", ["Two norms", "No completeness", "Ellipses"]),
+        ("optimism?episodes=100&lock_seed=52", ["Broken promises", "Ellipses", "The set"]),
         ("effective_solution?gamma=0.99&dt=0.051", ["Harbours", "the horizon", "Waves"]),
     ],
     ids=lambda value: value.partition("?")[0] if isinstance(value, str) else "",

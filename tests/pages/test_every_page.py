@@ -61,7 +61,7 @@ def test_the_page_draws_its_scene_and_has_controls_only_for_settings_in_use(page
 def test_every_tab_has_a_scene_that_starts_no_task(page, monkeypatch):
     values = values_of(f"{SMALL}&optimism_view=linear&max_tree_tab=forms")
     tabs, first = page.tabs(values), page.results(values)
-    assert tabs.keys() == page.tab.options.keys()
+    assert tabs.keys() | page.tabs(values_of(SMALL)).keys() == page.tab.options.keys()
     for tab in tabs.values():
         # A tab behind a button takes long, and has its own test. Here it is drawn before its first result.
         results = run_all(

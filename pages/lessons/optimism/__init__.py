@@ -1,7 +1,7 @@
 """How does optimism find the way?"""
 
 from pages.lessons import Page
-from pages.settings import Choice, InUse, Number, OpenTab, Values
+from pages.settings import Choice, InUse, Number, OpenTab, Settings, Values
 from pages.topics.lock import settings as shared
 from pages.topics.lock.settings import EPISODES, HORIZON, LOCK, RUN_SEED, SEEDS, STEP, lock
 from core.episodic.learners.global_optimism import theory_beta_squared
@@ -19,6 +19,8 @@ OPTIMISM_VIEW = Choice(
         "incomplete": "No completeness",
     },
 )
+MAIN_VIEWS = ("set", "decomposition", "linear")
+"""Each of the other views is a tab below the fold, and stands at the top only when a link names it."""
 EPISODE = Number("episode", "Episode t", 25, range(1, EPISODES.stops[-1] + 1))
 BETA_SCALE = Number(
     "beta_scale",
@@ -39,6 +41,7 @@ TAB = OpenTab.of(
     "optimism",
     {
         "statement": "The statement",
+        **{view: label for view, label in OPTIMISM_VIEW.options.items() if view not in MAIN_VIEWS},
         "potential": "The potential",
         "greedy": "Without optimism",
         "bonus": "Against LSVI-UCB",
@@ -57,8 +60,12 @@ def in_use(values: Values) -> InUse:
     if shown in ("linear", "incomplete"):
         own = EPISODE if shown == "linear" else CURE
         return InUse((OPTIMISM_VIEW, own), sidebar=(EPISODES,), more=(RUN_SEED,))
-    page = (OPTIMISM_VIEW, EPISODE, BETA_SCALE)
-    return shared.in_use(values, (*page, STEP) if shown == "norms" else page, unused=(SEEDS,))
+    page: Settings = (OPTIMISM_VIEW, EPISODE, BETA_SCALE)
+    if "norms" in (shown, values[TAB]):
+        page = (*page, STEP)
+    if values[TAB] == "incomplete":
+        page = (*page, CURE)
+    return shared.in_use(values, page, unused=(SEEDS,))
 
 
 PAGE = Page(

@@ -9,7 +9,7 @@ from pages.topics.lock.settings import EPISODES, RUN_SEED
 from pages.ui.charts.encodings import BLUE, ORANGE
 from pages.ui.charts.figure import Figure
 from pages.ui.charts.series import DASHED, Scale, Series, series_figure
-from pages.ui.scene import Caption, Scene
+from pages.ui.scene import Scene
 from pages.ui.text import number
 from core.cost import Cost
 from core.episodic.arrays import TIE, Floats
@@ -70,6 +70,6 @@ def scene(values: Values, results: Results) -> Scene:
         rf"Of {len(found.episodes)} plans, linear optimism promises at least J\* at the start in "
         rf"**{at_start}**, and is at least Q\* everywhere in **{everywhere[0]}**. Its Q {linear}. LSVI-UCB's "
         rf"is at least Q\* everywhere in **{everywhere[1]}**, and {bonus} (all measured).",
-        below=[Caption(CAPTION)],
+        below=[CAPTION],
         height=300,
     )

@@ -2,35 +2,41 @@
 
 CAPTIONS = {
     "set": (
-        r"Each cell is a *hypothesis*: a guess at the best values Q\*, made of a codebook (which of the "
-        "lock's actions are safe) and a belief about which lane holds the prize. The learner plays the one"
-        " that promises most, until its *loss*, the summed squared error of its predictions, is more than "
-        "β² above the best at some step."
+        r"Each cell is a *hypothesis*: one guess at how the lock works. The right one is marked Q\*. Its row "
+        "says which actions it takes to be safe, and its column what it expects the lanes to pay. The "
+        "learner plays the guess that promises most. After each episode it adds up every guess's squared "
+        "errors, which is that guess's *loss*. A guess is out while its loss at some step is more than the "
+        "tolerance β² above the best fit's."
     ),
     "decomposition": (
-        "A hypothesis f *promises* a return: its value at the start. Its *Bellman error* at step h is its "
-        "value there, minus the reward and its own value one step later, averaged over its own episodes. "
-        r"*Regret* is the best return J\* minus what f earns."
+        "The first bar is the total reward that the played guess *promises*, and the last bar is what it "
+        "earns. Each bar between them is its *Bellman error* at one step h: what it predicts there, minus "
+        r"the reward and its own prediction one step later. The line marks J\*, the most that any player can "
+        "earn on average. A guess's *regret* is how much less than that it earns."
     ),
     "local": (
-        r"Each cell compares the played hypothesis f with the true values Q\*, at the best action. *Local* "
-        r"optimism asks f ≥ Q\* for every step, observation and action. *Global* optimism asks it of one "
-        "number, the best value at the start. A wrong codebook also rates the safe actions too low, which "
-        "no cell shows."
+        r"Each cell shows how far the played guess f is above or below the true value Q\*, for the best "
+        r"action at one step and lane. A guess is *locally* optimistic if it is nowhere below Q\*. It is "
+        r"*globally* optimistic if it is at least Q\* at the start. A guess that mistakes which actions are "
+        "safe also rates the safe ones too low, which no cell shows."
     ),
     "norms": (
-        "The Bellman error is ⟨w, v⟩: w says where the played policy π goes, and v how wrong the played "
-        "hypothesis f is there. ‖w‖ is large if past episodes went elsewhere; ‖v‖ is large if f was wrong "
-        "where they went. The tolerance β² holds ‖v‖ down. V is the longest v, and λ = 1."
+        "A Bellman error is the inner product of two vectors. The vector w says where the played policy π "
+        "goes, and v says how wrong the played guess f is there. The length ‖w‖ is large if past episodes "
+        "went elsewhere. The length ‖v‖ is large if f was wrong where they went, so the tolerance β² keeps "
+        "it small. In the legend, V is the length of the longest v, and λ is 1."
     ),
     "linear": (
-        "A two-step MDP, not the lock. Each action has two features, and a hypothesis is a pair of weights"
-        " θ for each step. An ellipse holds the θ that fit the data; it is narrow along features that have"
-        " been tried. Step 0's targets use the θ played at step 1, so its ellipse moves with that choice."
+        "This world is not the lock, and has only two steps. Two numbers φ, its *features*, describe each "
+        "action. A guess values an action by a weighted sum of them, with two weights θ for each step. An "
+        "ellipse holds the weights that fit the data, and narrows along the features that have been tried. "
+        "Step 0 is fitted to the values guessed for step 1, so its ellipse moves when that guess does."
     ),
     "incomplete": (
-        r"A two-step MDP, not the lock. The *optimist* promises 0.55, against Q\*'s 0.5, and then picks R. "
-        "Its *targets* at s and s′, the reward plus its own next value, are both 0.1. A class is "
-        "*complete* if it holds a perfect fit to each member's targets; uncured, this one does not."
+        "This world is not the lock, and has only two steps. A wrong guess, the *optimist*, promises 0.55 "
+        r"where the true values Q\* promise 0.5, and then picks R. A guess is tested against its *targets*: "
+        "the reward plus its own next value. The optimist's targets at s and s′ are both 0.1. A class of "
+        "guesses is *complete* if some member fits each member's targets perfectly. Without a cure, this "
+        "class is not."
     ),
 }

@@ -1,9 +1,11 @@
 """The Optimism page's controls: the view, and a player that steps through the run."""
 
-from pages.lessons.optimism import BETA_SCALE, CURE, EPISODE, OPTIMISM_VIEW
-from pages.settings import Values
+import streamlit as st
+
+from pages.lessons.optimism import BETA_SCALE, CURE, EPISODE, MAIN_VIEWS, OPTIMISM_VIEW
+from pages.settings import Values, session
 from pages.topics.lock.settings import EPISODES, HORIZON, STEP
-from pages.ui import controls, layout
+from pages.ui import controls
 from pages.ui.player import Player
 from core.episodic.simulation import schedule
 
@@ -15,20 +17,22 @@ def _decisions(episodes: int) -> list[int]:
 
 def above(values: Values) -> None:
     """Draw the choice of view, and that view's own controls."""
-    view = controls.choice(OPTIMISM_VIEW, look="bare")
-    if view == "incomplete":
-        with layout.control_row(1)[0]:
+    view = values[OPTIMISM_VIEW]
+    offered = {name: OPTIMISM_VIEW.options[name] for name in (*MAIN_VIEWS, view)}
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="second-row"):
+        controls.choice(OPTIMISM_VIEW, look="bare", labels=offered)
+        if view == "incomplete":
             controls.choice(CURE)
-        return
-    buttons, episode, tolerance, step = layout.control_row(2, 3.5, 2.3, 1.7)
-    player = Player(EPISODE, _decisions(values[EPISODES]))
-    with buttons:
-        player.buttons("decision")
-    with episode:
+            return
+        player = Player(EPISODE, _decisions(values[EPISODES]))
+        with st.container(width="content"):
+            player.buttons("decision")
         player.scrubber()
-    if view != "linear":
-        with tolerance:
+        if view != "linear":
             controls.slider(BETA_SCALE)
-    if view == "norms":
-        with step:
-            controls.slider(STEP, stops=range(values[HORIZON]))
+
+
+WIDGETS: controls.Widgets = {
+    CURE: lambda: controls.choice(CURE),
+    STEP: lambda: controls.slider(STEP, stops=range(session.values()[HORIZON])),
+}

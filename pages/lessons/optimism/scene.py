@@ -12,8 +12,8 @@ from pages.lessons.optimism.captions import CAPTIONS
 from pages.settings import Values
 from pages.topics.lock import settings as shared
 from pages.topics.lock.progress import PLAYING, SoFar
-from pages.topics.lock.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED
-from pages.ui.scene import Caption, Scene
+from pages.topics.lock.settings import EPISODES, HORIZON, OBSERVATIONS, RUN_SEED, STEP
+from pages.ui.scene import Scene
 from core.episodic.trace import Trace, trace, trace_cost
 from core.episodic.two_step.incomplete import CURES, CureRun, compare_cures, cures_cost
 from core.episodic.two_step.linear import LinearRun, linear_cost, linear_run
@@ -78,4 +78,5 @@ def _view(values: Values, results: Results) -> Scene:
 def scene(values: Values, results: Results) -> Scene:
     """Return the chosen view of the run so far, over its caption."""
     shown = _view(values, results) if results["run"] else Scene()
-    return replace(shown, below=[Caption(CAPTIONS[values[OPTIMISM_VIEW]])])
+    caption = CAPTIONS[values[OPTIMISM_VIEW]]
+    return replace(shown, below=[STEP, caption] if values[OPTIMISM_VIEW] == "norms" else [caption])

@@ -3,10 +3,10 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from pages.lessons.optimism import OPTIMISM_VIEW, PAGE
+from pages.lessons.optimism import MAIN_VIEWS, OPTIMISM_VIEW, PAGE
 from pages.ui.text import number
 from tests import exploration
-from tests.driver import charts, takeaway, visit, widget
+from tests.driver import charts, settled, takeaway, visit, widget
 from tests.exploration import ENDS, table
 from tests.scenes import scene_at, values_of
 from core import episodic as ep
@@ -74,6 +74,24 @@ def test_a_run_can_be_drawn_before_it_ends(view):
     exploration.assert_drawn_before_it_ends(PAGE, values_of(f"optimism_view={view}&episodes=600"), "run")
 
 
+@pytest.mark.parametrize("view", [view for view in OPTIMISM_VIEW.options if view not in MAIN_VIEWS])
+def test_a_further_view_is_the_same_in_its_tab_as_at_the_top(view):
+    link = "optimism?episodes=100&episode=9&step=2&cure=complete"
+    top, tab = scene_at(f"{link}&optimism_view={view}"), scene_at(f"{link}&optimism_tab={view}")
+    assert (list(tab.figures), tab.takeaway) == (list(top.figures), top.takeaway)
+    assert top.numbers and top.numbers.items() <= tab.numbers.items()
+
+
+@pytest.mark.slow
+def test_three_views_are_offered_and_a_fourth_while_a_link_names_it():
+    app = visit("optimism?episodes=100&optimism_view=norms&optimism_tab=incomplete")
+    assert len(widget(app, "optimism_view").options) == 4 and "A large error" in takeaway(app)
+    settled(widget(app, "optimism_view").set_value("set").run())
+    assert len(widget(app, "optimism_view").options) == 3 and "boldest guess" in takeaway(app)
+    settled(widget(app, "cure").set_value("complete").run())
+    assert any("The added backup" in text.value for text in app.markdown)
+
+
 def test_the_potential_is_a_tab_and_a_plans_fourth_picture():
     link = "optimism?optimism_view=linear&episodes=100&episode=100"
     first, tab = scene_at(link), scene_at(f"{link}&optimism_tab=potential")
@@ -96,4 +114,4 @@ def test_the_tab_against_lsvi_ucb_counts_the_plans_that_it_draws():
     everywhere, farthest = below["share"].agg(lambda shares: (shares == 0).sum()), distance["distance"].max()
     assert f"everywhere in **{everywhere['linear optimism']}**. Its Q **stays linear**" in scene.takeaway
     assert f"**{everywhere['LSVI-UCB']}**, and is up to **{number(farthest['LSVI-UCB'])}**" in scene.takeaway
-    assert farthest["linear optimism"] == 0 and "*local* maximum" in scene.below[0].text
+    assert farthest["linear optimism"] == 0 and "*local* maximum" in scene.below[0]
