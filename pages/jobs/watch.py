@@ -84,7 +84,7 @@ def start(tasks: Tasks, part: str, earlier: Results) -> Followed:
     return followed
 
 
-def poll(first: Followed, draw: Callable[[Followed], None]) -> None:
+def poll(first: Followed, draw: Callable[[Followed], object]) -> None:
     """Call `draw` now, and again as the jobs advance. The whole page reruns when one of them ends."""
     if not first.active:
         with st.container(gap="xsmall"):

@@ -7,6 +7,8 @@ Altair, SciPy or torch.
     controls.py   `above(values)` draws its row of controls. It may add `below(values, results)`, and
                   `WIDGETS` for unusual settings.
                   `buttons(values)` draws those with which one plays on the page, for reading mode.
+                  `dragged(values)` names the sliders that the picture follows during a drag, and
+                  `texts(values, scene)` gives any text beside the scene's own that must follow them too.
     scene.py      `tasks(values)` and `scene(values, results)`: its first screen, as data
     charts.py     its Altair specs
     details.py    `tabs(values)`: what stands below the fold, by the link values of its `OpenTab`

@@ -23,12 +23,12 @@ class Slider:
     """Returns the settings once the thumb has moved to a stop."""
 
     @classmethod
-    def of(cls, setting: Number[Any]) -> "Slider":
-        """Return the slider that moves `setting` over its own stops."""
+    def of(cls, setting: Number[Any], stops: Sequence[float] = ()) -> "Slider":
+        """Return the slider that moves `setting` over `stops`, or else over its own."""
         return cls(
             setting.key,
             setting.label,
-            setting.stops,
+            stops or setting.stops,
             setting.show,
             lambda values: values[setting],
             lambda values, stop: values.changing(setting, stop),

@@ -1,14 +1,16 @@
 """Draw any lesson from its declaration: its controls, its first screen, and its tabs."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
-from pages.jobs import follow, watch
+from pages.jobs import dragging, follow, watch
 from pages.jobs.queue import QUEUE
 from pages.jobs.run_task import Results, Watched, run_all
+from pages.jobs.stops import Source, no_texts
 from pages.lessons import Page, Tab
-from pages.settings import Values, session
+from pages.settings import Slider, Values, session
 from pages.ui import blocks, controls, errors, figures, layout
 from pages.ui.player import END, Player
 from pages.ui.scene import Pictures, Row, Scene, Timeline
@@ -42,12 +44,17 @@ def _pictures(scene: Scene) -> None:
         figures.row(scene.figures, scene.height, scene.widths)
 
 
-def _show(page: Page, values: Values, part: Tab, earlier: Results, *, main: bool) -> Results:
-    """Follow the part's tasks, draw its scene, and return the results so far. The main part is on top."""
+def _show(
+    page: Page, values: Values, part: Tab, earlier: Results, *, main: bool, sliders: Sequence[Slider] = ()
+) -> Results:
+    """Follow the part's tasks, draw its scene, and return the results so far. The main part is on top.
+
+    The scene follows `sliders` while they are dragged.
+    """
     special = page.part("controls", "WIDGETS", {})
     first = watch.start(part.tasks(values), "main" if main else "tab", earlier)
 
-    def draw(followed: watch.Followed) -> None:
+    def draw(followed: watch.Followed) -> Scene:
         scene = part.scene(values, followed.results)
         for refusal in followed.refusals:
             errors.show(refusal)
@@ -64,13 +71,18 @@ def _show(page: Page, values: Values, part: Tab, earlier: Results, *, main: bool
         elif not scene.timeline:
             watch.status(followed)
         blocks.draw(scene.below, special)
+        return scene
 
     if first.redraws:
         watch.poll(first, draw)
     else:
         # Two containers deep, as in the polling fragment, so that charts stay in place when a job ends.
-        with st.container(), st.container(gap="xsmall"):
-            draw(first)
+        with st.container(), st.container(gap="xsmall", key="scene" if sliders else None):
+            shown = draw(first)
+        if sliders:
+            source = Source(part.tasks, part.scene, page.part("controls", "texts", no_texts))
+            settings = (*page.settings, *(page.topic.settings if page.topic else ()), session.PRESENT)
+            dragging.offer(sliders, source, values, settings, shown)
     return first.results
 
 
@@ -109,7 +121,8 @@ def draw(page: Page, values: Values) -> None:
     page.part("controls", "above", lambda values: None)(values)
     results = None
     with errors.shown():
-        results = _show(page, values, page.first_screen, Results(), main=True)
+        sliders = page.part("controls", "dragged", lambda values: ())(values)
+        results = _show(page, values, page.first_screen, Results(), main=True, sliders=sliders)
     page.part("controls", "below", lambda values, results: None)(values, results or Results())
     if results:
         _details(page, values, results)

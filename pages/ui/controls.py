@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar, cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.settings import Choice, Choices, Flag, InUse, Number, OpenTab, Setting, Settings, session
+from pages.settings import Choice, Choices, Flag, InUse, Number, OpenTab, Setting, Settings, Slider, session
 from pages.ui import errors
 
 T = TypeVar("T")
@@ -91,6 +91,18 @@ def slider(
             **wiring,
         )
     return value
+
+
+def slider_of(moving: Slider) -> None:
+    """Draw a slider that may move only part of a setting. A value between stops gets a stop of its own."""
+    value = moving.position(session.values())
+    st.select_slider(
+        moving.label,
+        sorted({value, *moving.stops}),
+        value,
+        format_func=lambda stop: moving.show(stop) if stop in moving.stops else f"{stop:.15g}",
+        **wire(moving.key, value, lambda stop: session.replace(moving.moved(session.values(), stop))),
+    )
 
 
 def choice(

@@ -1,6 +1,7 @@
 """Every reliance on what Streamlit does not promise. tests/browser/test_internals.py checks each.
 
-One more is the hidden option `global.minCachedMessageSize`, in .streamlit/config.toml.
+One more is the hidden option `global.minCachedMessageSize`, in .streamlit/config.toml. Another is that a
+slider is a labelled group around a range input, whose value and `aria-valuetext` change during a drag.
 """
 
 import re
@@ -45,6 +46,20 @@ SELECTORS = {
     "vertical_block": '[data-testid="stVerticalBlock"]',
     "widget_label": '[data-testid="stWidgetLabel"]',
 }
+
+VEGA_VIEW = """
+const vegaView = (chart) => {
+  const property = Object.keys(chart).find((name) => name.startsWith("__reactFiber"));
+  for (let fiber = chart[property], up = 0; fiber && up < 12; fiber = fiber.return, up++) {
+    for (let hook = fiber.memoizedState; hook; hook = hook.next) {
+      const kept = hook.memoizedState?.current;
+      if (kept?.runAsync && chart.contains(kept.container())) return kept;
+    }
+  }
+};
+"""
+"""A script that finds the Vega view of a chart's element, which Streamlit keeps in a React ref. Streamlit
+changes that view's tables only through its `data`, `insert` and `remove`."""
 
 
 def asset(path: Path) -> str:

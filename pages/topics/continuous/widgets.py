@@ -25,11 +25,10 @@ def _set_norm(action: int, norm: float) -> None:
         session.put(NORMS, (*norms[:action], norm, *norms[action + 1 :]))
 
 
-def norm_slider(action: int, label: str, *, name: str = "norm") -> None:
-    """Draw the slider of one action's norm. `name` tells a page's own slider from the sidebar's."""
+def _norm_slider(action: int) -> None:
     norm = session.values()[NORMS][action]
-    wiring = controls.wire(f"{name}{action}", norm, partial(_set_norm, action))
-    st.slider(label, NORMS.low, NORMS.high, norm, step=0.1, format="%g", **wiring)
+    wiring = controls.wire(f"norm{action}", norm, partial(_set_norm, action))
+    st.slider(f"a{action + 1}", NORMS.low, NORMS.high, norm, step=0.1, format="%g", **wiring)
 
 
 def _penalty() -> None:
@@ -38,7 +37,8 @@ def _penalty() -> None:
     controls.slider(PENALTY, marks={least: f"λ_min = {number(least)}"})
 
 
-def _norms() -> None:
+def norms(on_page: int | None = None) -> None:
+    """Draw the action count, and the norm of each action but the one whose slider is `on_page`."""
     values = session.values()
     problem = shared.problem(values, least_actions=1)
     if problem.source:
@@ -51,7 +51,10 @@ def _norms() -> None:
     st.markdown(f":small[{NORMS.label} of each reward]", help=NORMS.help)
     with st.container(horizontal=True, key="norms"):
         for action in range(problem.actions):
-            norm_slider(action, f"a{action + 1}")
+            if action == on_page:
+                st.caption(f"a{action + 1} has its slider above the picture.")
+            else:
+                _norm_slider(action)
 
 
-WIDGETS: controls.Widgets = {SCENARIO: partial(controls.choice, SCENARIO), NORMS: _norms, PENALTY: _penalty}
+WIDGETS: controls.Widgets = {SCENARIO: partial(controls.choice, SCENARIO), NORMS: norms, PENALTY: _penalty}

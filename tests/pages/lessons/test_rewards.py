@@ -53,7 +53,8 @@ def app():
 def test_a_rewards_bars_and_drawn_curve_have_the_norm_picked():
     app = visit("rewards?action=2")
     widget(app, "chosen norm1").set_value(25.0).run()
-    assert widget(app, "norm1").value == 25
+    assert app.query_params["norms"] == "8,25,12,14"
+    assert [slider.label for slider in app.sidebar.slider] == ["Action count A", "a1", "a3", "a4"]
     (_, rewards), (_, neurons), *_ = charts(app)
     curve = rewards["curves"].query("action == 'a2'")
     assert ct.barron_norm(curve["state"].to_numpy(), curve["band"].to_numpy()) == pytest.approx(25, rel=0.02)

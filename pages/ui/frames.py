@@ -1,0 +1,81 @@
+"""Scenes as frames: the tables and texts that a browser swaps in as a slider moves. frames.js reads them."""
+
+import base64
+import gzip
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pages.ui.scene import Scene
+
+if TYPE_CHECKING:
+    from pandas import Series
+
+DIGITS = 6
+"""The significant digits that a frame keeps of a number, which is far finer than a pixel."""
+Texts = Mapping[str, Sequence[str]]
+"""Pieces of Markdown in order, by the name of the box that holds them."""
+
+
+class Frame(NamedTuple):
+    """What differs between one scene and the next."""
+
+    specs: list[str]
+    """A digest of each figure's spec. A figure's tables fit only a chart with the same one."""
+    tables: list[dict[str, dict[str, str]]]
+    """For each figure, its tables by name, and each table's columns as JSON."""
+    texts: dict[str, list[str]]
+    """As `Texts`, in HTML. A box with a formula in it is left out."""
+
+
+def specs(scene: Scene) -> list[str]:
+    """Return a digest of the spec of each of the scene's figures."""
+    return [hashlib.sha256(figure.spec.encode()).hexdigest()[:12] for figure in scene.figures.values()]
+
+
+def _column(column: "Series") -> str:
+    if column.dtype.kind != "f":
+        return column.to_json(orient="values")
+    numbers = column.to_numpy(float)
+    cells = zip(numbers.tolist(), np.isfinite(numbers), strict=True)
+    return "[" + ",".join(f"{number:.{DIGITS}g}" if finite else "null" for number, finite in cells) + "]"
+
+
+def _html(texts: Texts) -> dict[str, list[str]]:
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
+    return {
+        box: [parser.render(piece) for piece in pieces]
+        for box, pieces in texts.items()
+        if not any(re.search(r"(?<!\\)\$", piece) for piece in pieces)
+    }
+
+
+def frame(scene: Scene, texts: Texts) -> Frame:
+    """Return the scene's figures, takeaway and readings as a frame, with these other `texts`."""
+    tables = [
+        {name: {str(key): _column(table[key]) for key in table} for name, table in figure.tables.items()}
+        for figure in scene.figures.values()
+    ]
+    readings = [f"{name} **{reading}**" for name, reading in scene.readings.items()]
+    return Frame(specs(scene), tables, _html({"takeaway": [scene.takeaway], "readings": readings, **texts}))
+
+
+def packed(frames: Sequence[Frame | None]) -> str:
+    """Return `frames` as gzipped JSON in base 64. A column that several of them share is written once."""
+    places: dict[str, int] = {}
+
+    def indexed(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, int]]:
+        return {
+            name: {key: places.setdefault(column, len(places)) for key, column in table.items()}
+            for name, table in tables.items()
+        }
+
+    listed = json.dumps([one and one._asdict() | {"tables": [*map(indexed, one.tables)]} for one in frames])
+    text = f'{{"frames":{listed},"columns":[{",".join(places)}]}}'
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
