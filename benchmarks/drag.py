@@ -10,10 +10,16 @@ from playwright.sync_api import Browser, Locator, Page
 from benchmarks.harness import chromium, serve, settle
 
 SLIDERS = (
+    ("basics", "Discount"),
+    ("basics?basics_view=backup", "Backups"),
+    ("basics?basics_view=sample", "Samples"),
     ("rewards", "Its Barron norm"),
     ("rewards", "Leaf width"),
     ("effective_solution", "Step size"),
     ("effective_solution?scenario=harbours", "Step size"),
+    ("bellman_rank?rank_view=guess", "Guess number"),
+    ("bellman_rank?rank_view=matrix", "Step h"),
+    ("bellman_rank?rank_view=matrix", "Observations"),
 )
 SECONDS = 3
 MOVES_A_SECOND = 60

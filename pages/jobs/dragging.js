@@ -43,7 +43,7 @@ const followDrags = () => {
     if (!held || number === null) return scene.giveBack();
     if (held.down) held.pack = slider.pack;
     ask(slider);
-    return scene.show(packs.get(slider.pack)?.[number], page.specs);
+    return scene.show(packs.get(slider.pack)?.[number], page);
   };
 
   // One picture at a time, and always the latest.

@@ -79,4 +79,5 @@ def offer(
         track = [None if place == position else slider.stops.index(place) for place in places]
         described.append({"label": slider.label, "pack": pack, "track": track})
     with st.container(key="browser-dragging"):
-        _mount(source, offered, {"sliders": described, "specs": frames.specs(shown)})
+        drawn = {"specs": frames.specs(shown), "blocks": frames.blocks(shown)}
+        _mount(source, offered, {"sliders": described, **drawn})

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 from pages.jobs.queue import Task
 from pages.jobs.run_task import Results, Tasks, run_all, run_here
 from pages.settings import InUse, OpenTab, Settings, Topic, Values
+from pages.settings.session import PRESENT
 from pages.ui import layout
 from pages.ui.scene import Scene
 
@@ -75,6 +76,11 @@ class Page:
     @property
     def route(self) -> str:
         return "" if self.name == "home" else self.name
+
+    @property
+    def all_settings(self) -> Settings:
+        """All that its scenes can depend on: its own settings, its topic's, and lecture mode."""
+        return (*self.settings, *(self.topic.settings if self.topic else ()), PRESENT)
 
     def part(self, module: str, name: str, default: Any = None) -> Any:
         """Return `name` from one of the page's modules, or `default` if the page has no such thing."""

@@ -81,8 +81,7 @@ def _show(
             shown = draw(first)
         if sliders:
             source = Source(part.tasks, part.scene, page.part("controls", "texts", no_texts))
-            settings = (*page.settings, *(page.topic.settings if page.topic else ()), session.PRESENT)
-            dragging.offer(sliders, source, values, settings, shown)
+            dragging.offer(sliders, source, values, page.all_settings, shown)
     return first.results
 
 

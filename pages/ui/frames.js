@@ -1,5 +1,5 @@
 // Reads what `packed` in frames.py wrote. Returns a list with a frame, or null, for each stop.
-// A frame has `specs` and `texts`, and `tables(figure)`, which gives new rows for each table by its name.
+// Each of a frame's tables is a function that returns new rows. Equal tables are the same function.
 const unpackFrames = async (packed) => {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -10,7 +10,12 @@ const unpackFrames = async (packed) => {
     const row = (_, index) => Object.fromEntries(fields.map(([field, column]) => [field, column[index]]));
     return fields[0]?.[1].map(row) ?? [];
   };
-  const tables = (frame) => (figure) =>
-    Object.entries(frame.tables[figure]).map(([name, table]) => [name, rows(table)]);
-  return frames.map((frame) => frame && { ...frame, tables: tables(frame) });
+  const makers = new Map();
+  const maker = (table) => {
+    const key = JSON.stringify(table);
+    if (!makers.has(key)) makers.set(key, () => rows(table));
+    return makers.get(key);
+  };
+  const figure = (tables) => Object.entries(tables).map(([name, table]) => [name, maker(table)]);
+  return frames.map((frame) => frame && { ...frame, tables: frame.tables.map(figure) });
 };

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pages.ui.scene import Scene
+from pages.ui.scene import Caption, Link, Scene
 
 if TYPE_CHECKING:
     from pandas import Series
 
 DIGITS = 6
 """The significant digits that a frame keeps of a number, which is far finer than a pixel."""
+FORMULA = re.compile(r"(?<!\\)\$")
 Texts = Mapping[str, Sequence[str]]
 """Pieces of Markdown in order, by the name of the box that holds them."""
 
@@ -28,13 +29,25 @@ class Frame(NamedTuple):
     """A digest of each figure's spec. A figure's tables fit only a chart with the same one."""
     tables: list[dict[str, dict[str, str]]]
     """For each figure, its tables by name, and each table's columns as JSON."""
-    texts: dict[str, list[str]]
-    """As `Texts`, in HTML. A box with a formula in it is left out."""
+    texts: dict[str, list[str] | None]
+    """As `Texts`, in HTML. None stands for a box with a formula in it, which only Streamlit can draw."""
+    blocks: str | None
+    """A digest of the scene's other blocks, which a frame does not hold."""
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def specs(scene: Scene) -> list[str]:
     """Return a digest of the spec of each of the scene's figures."""
-    return [hashlib.sha256(figure.spec.encode()).hexdigest()[:12] for figure in scene.figures.values()]
+    return [_digest(figure.spec) for figure in scene.figures.values()]
+
+
+def blocks(scene: Scene) -> str | None:
+    """Return a digest of the blocks around the scene's figures, or None if they are more than text."""
+    around = [*scene.above, *scene.aside, *scene.below]
+    return _digest(repr(around)) if all(isinstance(one, str | Caption | Link) for one in around) else None
 
 
 def _column(column: "Series") -> str:
@@ -45,14 +58,13 @@ def _column(column: "Series") -> str:
     return "[" + ",".join(f"{number:.{DIGITS}g}" if finite else "null" for number, finite in cells) + "]"
 
 
-def _html(texts: Texts) -> dict[str, list[str]]:
+def _html(texts: Texts) -> dict[str, list[str] | None]:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
     return {
-        box: [parser.render(piece) for piece in pieces]
+        box: None if any(map(FORMULA.search, pieces)) else [parser.render(piece) for piece in pieces]
         for box, pieces in texts.items()
-        if not any(re.search(r"(?<!\\)\$", piece) for piece in pieces)
     }
 
 
@@ -63,7 +75,8 @@ def frame(scene: Scene, texts: Texts) -> Frame:
         for figure in scene.figures.values()
     ]
     readings = [f"{name} **{reading}**" for name, reading in scene.readings.items()]
-    return Frame(specs(scene), tables, _html({"takeaway": [scene.takeaway], "readings": readings, **texts}))
+    html = _html({"takeaway": [scene.takeaway], "readings": readings, **texts})
+    return Frame(specs(scene), tables, html, blocks(scene))
 
 
 def packed(frames: Sequence[Frame | None]) -> str:

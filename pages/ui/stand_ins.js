@@ -8,7 +8,7 @@ const standIns = () => {
   const lend = (view) => {
     const [data, insert, remove] = [view.data, view.insert, view.remove].map((method) => method.bind(view));
     const theirs = new Map();
-    const swapped = new Set();
+    const swapped = new Map(); // For each table that shows our rows, the function that made them.
     const keep = (name, rows) => {
       theirs.set(name, rows);
       swapped.delete(name);
@@ -18,20 +18,21 @@ const standIns = () => {
     view.remove = (name, test) => (keep(name, []), remove(name, test));
     const write = (tables) => {
       for (const [name, rows] of tables) data(name, rows);
-      return view.resize().runAsync();
+      return tables.length && view.resize().runAsync();
     };
     return {
       swap(tables) {
-        for (const [name] of tables) {
+        const changed = tables.filter(([name, rows]) => swapped.get(name) !== rows);
+        for (const [name, rows] of changed) {
           if (!theirs.has(name)) theirs.set(name, [...data(name)]);
-          swapped.add(name);
+          swapped.set(name, rows);
         }
-        return write(tables);
+        return write(changed.map(([name, rows]) => [name, rows()]));
       },
       giveBack() {
-        const tables = [...swapped].map((name) => [name, theirs.get(name).map((row) => ({ ...row }))]);
+        const tables = [...swapped.keys()].map((name) => [name, theirs.get(name)]);
         swapped.clear();
-        return tables.length && write(tables);
+        return write(tables);
       },
     };
   };
@@ -42,47 +43,66 @@ const standIns = () => {
     return view && views.get(view);
   };
 
+  const all = (selector) => [...document.querySelectorAll(selector)];
+
   const writeTexts = (texts) => {
     const pairs = Object.entries(texts).flatMap(([box, pieces]) => {
-      const found = document.querySelectorAll(".st-key-" + box + ' $markdown_container:not([data-stand-in])');
-      const originals = [...found].filter((text) => !text.closest('$slider_thumb_value, $slider_tick_bar'));
-      return originals.length === pieces.length ? originals.map((text, index) => [text, pieces[index]]) : [];
+      const found = all(".st-key-" + box + ' $markdown_container:not([data-stand-in])');
+      const originals = found.filter((text) => !text.closest('$slider_thumb_value, $slider_tick_bar'));
+      return originals.length === pieces?.length ? originals.map((text, index) => [text, pieces[index]]) : [];
     });
     const wanted = new Map(pairs);
-    for (const [original, copy] of copies) {
+    for (const [original, { copy }] of copies) {
       if (wanted.has(original)) continue;
       copy.remove();
+      delete original.dataset.replaced;
       copies.delete(original);
     }
     for (const [original, html] of wanted) {
+      const copy = copies.get(original)?.copy ?? original.cloneNode(false);
+      if (copies.get(original)?.html !== html) copy.innerHTML = html;
       if (!copies.has(original)) {
-        copies.set(original, original.cloneNode(false));
-        copies.get(original).dataset.standIn = "";
-        original.after(copies.get(original));
+        copy.dataset.standIn = original.dataset.replaced = "";
+        original.after(copy);
       }
-      copies.get(original).innerHTML = html;
+      copies.set(original, { copy, html });
     }
   };
 
-  // `state` tells the style sheet what to fade: all that does not follow the thumb.
-  const giveBack = async (state) => {
+  // A style sheet could pick these with :has(), but that would double the time of each picture.
+  const fade = (state, elements) => {
+    for (const element of all("[data-faded]")) if (!elements.includes(element)) delete element.dataset.faded;
+    for (const element of elements) element.toggleAttribute("data-faded", true);
+    if (!state) delete document.body.dataset.drag;
+    else if (document.body.dataset.drag !== state) document.body.dataset.drag = state;
+  };
+  const inScene = () => all('.st-key-scene $element_container');
+  const belowScene = () => {
+    const [end] = all(".st-key-browser-dragging").map((marker) => marker.parentElement);
+    const siblings = [...(end?.parentElement.children ?? [])];
+    return siblings.slice(siblings.indexOf(end) + 1);
+  };
+
+  const giveBack = async (state, faded = []) => {
     const loans = [...borrowed];
     borrowed.clear();
     writeTexts({});
-    if (state) document.body.dataset.drag = state;
-    else delete document.body.dataset.drag;
+    fade(state, faded);
     await Promise.all(loans.map((loan) => loan.giveBack()));
   };
 
-  // `specs` are those of the charts on the page. A frame that does not fit them leaves the scene faded.
-  const show = async (frame, specs) => {
-    const loans = [...document.querySelectorAll('.st-key-scene $vega_lite_chart')].slice(0, specs.length).map(borrow);
-    const fits = frame && String(frame.specs) === String(specs) && loans.filter(Boolean).length === specs.length;
-    if (!fits) return giveBack("behind");
-    document.body.dataset.drag = "following";
+  // `drawn` has the digests of the scene on the page. A frame that does not fit it leaves it faded.
+  const show = async (frame, drawn) => {
+    const loans = all('.st-key-scene $vega_lite_chart').map(borrow);
+    const fits = frame && String(frame.specs) === String(drawn.specs) && loans.every(Boolean);
+    if (!fits || loans.length !== drawn.specs.length) return giveBack("behind", [...inScene(), ...belowScene()]);
     writeTexts(frame.texts);
+    const unwritten = Object.keys(frame.texts).filter((box) => !frame.texts[box]);
+    const differ = !frame.blocks || frame.blocks !== drawn.blocks;
+    const blocks = differ ? inScene().filter((one) => !one.querySelector('[data-stand-in], $vega_lite_chart')) : [];
+    fade("following", [...unwritten.flatMap((box) => all(".st-key-" + box)), ...blocks, ...belowScene()]);
     loans.forEach((loan) => borrowed.add(loan));
-    await Promise.all(loans.map((loan, figure) => loan.swap(frame.tables(figure))));
+    await Promise.all(loans.map((loan, figure) => loan.swap(frame.tables[figure])));
   };
 
   return { show, giveBack };

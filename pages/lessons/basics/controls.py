@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.lessons.basics import BACKUPS, GAMMA, MOST_LEGS, SAMPLES, VIEW, VOYAGE
-from pages.settings import Values, session
+from pages.settings import Slider, Values, session
 from pages.ui import controls, layout
 
 HELM = {2: "↖ NW", 3: "↗ NE", 0: "↙ SW", 1: "↘ SE"}
@@ -44,6 +44,12 @@ def buttons(values: Values) -> None:
         _helm(values[VOYAGE])
     elif values[VIEW] == "backup":
         _backup_buttons(values[BACKUPS])
+
+
+def dragged(values: Values) -> list[Slider]:
+    """Return the sliders that the picture follows, which are all of this view's."""
+    moving = {"steer": (GAMMA,), "backup": (BACKUPS, GAMMA), "sample": (SAMPLES,)}[values[VIEW]]
+    return [Slider.of(setting) for setting in moving]
 
 
 def above(values: Values) -> None:

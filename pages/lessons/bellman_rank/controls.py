@@ -7,8 +7,8 @@ import streamlit as st
 from pages.jobs import follow
 from pages.lessons.bellman_rank import GUESS, MOVES_PLAYED, RANK_VIEW, guesses, lecture_sliders
 from pages.lessons.bellman_rank.scene import view_task
-from pages.settings import Values, session
-from pages.topics.lock.settings import ACTIONS, HORIZON, RUN_SEED, STEP
+from pages.settings import Slider, Values, session
+from pages.topics.lock.settings import ACTIONS, HORIZON, LEAK, OBSERVATIONS, RANK, RUN_SEED, STEP
 from pages.ui import controls
 
 
@@ -30,6 +30,16 @@ def buttons(values: Values) -> None:
     """Draw the buttons with which one plays in this view."""
     if values[RANK_VIEW] == "lock":
         _action_buttons(values)
+
+
+def dragged(values: Values) -> list[Slider]:
+    """Return the sliders that the picture follows: this view's own, and those that shape the lock."""
+    shape = [Slider.of(RANK), Slider.of(OBSERVATIONS)]
+    if values[RANK_VIEW] == "lock":
+        return shape
+    if values[RANK_VIEW] == "guess":
+        return [Slider.of(GUESS, guesses(values)), *shape]
+    return [Slider.of(STEP, range(values[HORIZON])), *shape, Slider.of(LEAK)]
 
 
 def above(values: Values) -> None:
