@@ -42,7 +42,6 @@ def _endless_steps(problem: Problem) -> int:
     return math.ceil(math.log(NEGLIGIBLE) / math.log(problem.gamma))
 
 
-@remember
 def held_return(problem: Problem, start: tuple[float, ...], actions: tuple[int, ...]) -> float:
     """Return what `actions` earn from `start` if the last of them is then held for ever."""
     return float(sail(problem, start, actions + actions[-1:] * _endless_steps(problem)).returns[-1])

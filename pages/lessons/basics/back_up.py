@@ -9,7 +9,7 @@ from pages.lessons.basics import BACKUPS, COORDINATES, GAMMA, SPOT_X, SPOT_Y, ch
 from pages.lessons.basics.sea import HEIGHT, harbours, hundredths, problem
 from pages.settings import Values
 from pages.ui.charts.figure import Figure, Pick
-from pages.ui.scene import Link, Numbers, Scene, reading, whole
+from pages.ui.scene import Numbers, Scene, reading, whole
 from core.cache import remember
 from core.continuous.experiments.basics import Backup, backup
 from core.continuous.problems.problem import Problem
@@ -20,10 +20,10 @@ SPOTS = product_grid(np.array(COORDINATES), 2)
 SETTLED = 0.005
 """A gap to Q* below this does not show in two decimals."""
 EXPLANATION = (
-    "An action's **value** is the return that we expect if we take it now, and steer well afterwards. "
-    "**Bellman's equation** says: value = reward now + γ × the best value where the boat lands. A **backup** "
-    "works that out at every spot, from the values so far. The values on which backups settle are called "
-    r"**Q\***. **Click the sea** to see another spot's sums."
+    "**Press *Back up once*, and click the sea to move the boat.** An action's **value** is the return from "
+    "taking it now and steering well afterwards. **Bellman's equation** says: value = reward now + γ × "
+    "the best value at the next spot. A **backup** works that out everywhere, from the values so far, and so "
+    r"looks one step further ahead. The values on which backups settle are called **Q\***."
 )
 
 
@@ -86,18 +86,21 @@ def _equation_figure(sea: Problem, terms: Backup, truth: Array, backups: int) ->
 
 
 def _takeaway(action: str, equation: str, numbers: Numbers) -> str:
-    backups, worth = numbers["backups"], f"reward + γ × best value where it lands: **{equation}**."
+    backups = numbers["backups"]
     if not backups.value:
         return (
-            "Every action's **value**, our guess at the return it leads to, starts at 0. One **backup** will "
-            f"make the boat's action {action} worth its {worth}"
+            "An action's **value** is the return that it leads to. We start by guessing 0 everywhere. A "
+            "**backup** replaces each guess by reward + γ × best value at the next spot. For steering "
+            f"{action} from the boat, that will be **{equation}**."
         )
-    done = f"After {backups} backup{'s' if backups.value > 1 else ''}"
     if numbers["gap"].value < SETTLED:
-        standing = r"The values have settled: they are **Q\***, the best returns."
+        standing = r"The values have settled: they are **Q\***, the best possible returns."
     else:
-        standing = rf"The sea's values are up to **{numbers['gap']}** short of Q\*, where they settle."
-    return f"{done}, the boat's best action is **{action}**, worth its {worth} {standing}"
+        standing = rf"Values are still up to **{numbers['gap']}** short of Q\*, where they will settle."
+    return (
+        f"After {backups} backup{'s' if backups.value > 1 else ''}, the boat's best action is **{action}**. "
+        f"Its value is reward + γ × best next value: **{equation}**. {standing}"
+    )
 
 
 def scene(values: Values) -> Scene:
@@ -124,5 +127,5 @@ def scene(values: Values) -> Scene:
         _takeaway(sea.names[best], _sum(sea.gamma, terms, best), numbers),
         numbers=numbers,
         height=HEIGHT,
-        below=[EXPLANATION, Link("basics", "What if nobody gives us the map?", {"basics_view": "sample"})],
+        below=[EXPLANATION],
     )

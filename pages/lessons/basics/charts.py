@@ -77,7 +77,8 @@ def voyages(names: tuple[str, ...]) -> alt.TopLevelMixin:
 def sums(names: tuple[str, ...], steps: int) -> alt.TopLevelMixin:
     """Tables: rewards (step, action, reward, before, after), best (step, total) and totals.
 
-    The totals (whose, total, text) are the best return and the one earned so far.
+    The totals (whose, total, text, above) are the best return and the one earned so far. `above` says on
+    which side of its line the text stands.
     """
     x = alt.X(
         "step:Q", title="steps", scale=alt.Scale(domain=[0, steps]), axis=alt.Axis(tickCount=4, grid=False)
@@ -92,7 +93,7 @@ def sums(names: tuple[str, ...], steps: int) -> alt.TopLevelMixin:
         .encode(x=x, x2="end:Q", y=up("before"), color=action_colour(names, legend=False))
     )
     totals = source("totals").encode(y=up("total"))
-    best, own = (totals.transform_filter(f"datum.whose == '{whose}'") for whose in ("best", "own"))
+    best = totals.transform_filter("datum.whose == 'best'")
     return alt.layer(
         bars.mark_rect(opacity=0.22, tooltip=False).encode(y2="full:Q"),
         bars.mark_rect(tooltip=False).encode(y2="after:Q"),
@@ -100,13 +101,12 @@ def sums(names: tuple[str, ...], steps: int) -> alt.TopLevelMixin:
         totals.mark_rule(opacity=0.3, strokeWidth=1, tooltip=False),
         # Room above the best return for its label.
         best.transform_calculate(total="1.12 * datum.total").mark_rule(opacity=0, tooltip=False),
-        *label(best.encode(text="text:N"), x=6, align="left", dy=-10, tooltip=False),
         *label(
-            own.encode(text="text:N"),
+            totals.encode(text="text:N"),
             x="width",
             align="right",
-            dy=alt.ExprRef("datum.total > 0 ? 12 : -10"),
-            fontWeight="bold",
+            dy=alt.ExprRef("datum.above ? -10 : 12"),
+            fontWeight=alt.ExprRef("datum.whose == 'own' ? 'bold' : 'normal'"),
             tooltip=False,
         ),
         title=_title("The rewards add up", "Pale: a reward. Solid: the part that counts"),
@@ -153,7 +153,7 @@ def equation(names: tuple[str, ...]) -> alt.TopLevelMixin:
     colour = action_colour(names, legend=False)
 
     def across(field: str) -> alt.X:
-        title = "value (the upright marks: Q*, where it settles)"
+        title = "value (upright mark: Q*, where it settles)"
         return alt.X(f"{field}:Q", title=title, axis=alt.Axis(tickCount=4, grid=False))
 
     bar: dict[str, Any] = {"size": 18, "yOffset": 10, "tooltip": False}

@@ -23,7 +23,7 @@ $$
 Q_{k+1}(s,a)=r(s,a)+γ\max_{a'}Q_k(s',a')
 $$
 
-So $Q_k(s,a)$ is the best return of $k$ steps that begin with $a$: each backup looks one step further ahead.
+So $Q_k(s,a)$ is the best return of $k$ steps that begin with $a$.
 
 **Why do the values settle?** If no old value is wrong by more than $e$, then no new one is wrong by more than
 $γe$, since the reward is exact and the rest is multiplied by $γ$. This proves that the largest error shrinks
