@@ -4,9 +4,10 @@ if (!window.bellmanLabHistory) {
   window.bellmanLabHistory = true;
   const push = history.pushState.bind(history);
   const replace = history.replaceState.bind(history);
+  const inReading = (address) => /[?&]reading=1(&|$$)/.test(address);
   const pageOf = (address) => {
     const { pathname, searchParams: query } = new URL(address, location.href);
-    return query.get("reading") === "1" ? `step $${query.get("lecture_step") ?? 1} of $${query.get("lecture")}` : pathname;
+    return inReading(address) ? `step $${query.get("lecture_step") ?? 1} of $${query.get("lecture")}` : pathname;
   };
   const isHere = (address) => pageOf(address) === pageOf(location.href);
   const inLecture = (address) => /[?&](teaching=1|press=)/.test(address);
@@ -16,11 +17,13 @@ if (!window.bellmanLabHistory) {
     latest = location.href;
   };
   // After Back, a run that was still on its way names the page that was left. Only input opens a new entry.
-  let wentBack = false;
-  window.addEventListener("popstate", (event) => (wentBack = event.isTrusted));
-  for (const input of ["click", "keydown"]) window.addEventListener(input, () => (wentBack = false), true);
+  let awaitsInput = false;
+  window.addEventListener("popstate", (event) => (awaitsInput = event.isTrusted));
+  for (const input of ["click", "keydown"]) window.addEventListener(input, () => (awaitsInput = false), true);
   history.pushState = (state, title, address) => {
-    const stays = wentBack || isHere(address) || [address, location.href].every(inLecture);
+    const stays = awaitsInput || isHere(address) || [address, location.href].every(inLecture);
+    // A link out of a reading changes the query and then the path, which is one move.
+    if (!stays && inReading(location.href)) awaitsInput = true;
     (stays ? replace : push)(state, title, address);
     latest = location.href;
   };

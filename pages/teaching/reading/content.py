@@ -63,7 +63,7 @@ def pictured(step: Step, scene: Scene, *, answered: bool = False) -> Scene:
         seen = replace(seen, figures=dict(every[picture - 1 : picture]), widths=())
     elif not scene.figures:  # A tab of text or tables.
         seen = replace(seen, above=scene.above, below=scene.below)
-    elif not is_predicting(step, answered=answered):
+    elif not (step.prose or is_predicting(step, answered=answered)):  # Prose explains in its place.
         seen = replace(seen, aside=scene.aside)
     # A takeaway would give an open question away, and a slide draws its own conclusion.
     concludes = answered if step.question else bool(step.slider or not step.slide)

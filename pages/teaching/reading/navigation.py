@@ -35,7 +35,10 @@ def bar(bookmark: Bookmark) -> None:
             st.markdown(plain(plan.title))
         where = f"Step {bookmark.number} of {count}" if bookmark.step else "The end"
         # A key for each step, so that the list closes when one of its links is followed.
-        with st.popover(where, type="tertiary", key=f"contents:{bookmark.number}"), st.container(gap=None):
+        with (
+            st.popover(where, type="tertiary", key=f"contents:{bookmark.number}"),
+            st.container(gap="xsmall"),
+        ):
             for number, step in enumerate(plan.steps, 1):
                 label = f"{number} · {plain(step.title)}"
                 link(Bookmark(plan, number), f"**{label}**" if number == bookmark.number else label)

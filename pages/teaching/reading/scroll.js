@@ -1,15 +1,15 @@
-// A new step starts at its top. On a phone a prediction's verdict moves above the picture, so follow it.
+// A new step starts at its top, and an answer is brought into view once it has been drawn.
 (step, answered) => {
-  const main = document.querySelector('$main');
-  if (step !== window.bellmanLabStep || !answered) main.scrollTo(0, 0);
-  else {
-    let tries = 100;
-    const look = () => {
-      const verdict = document.querySelector(".st-key-reading-verdict [class*='st-key-reading-answer']");
-      if (verdict) verdict.closest(".st-key-reading-verdict").scrollIntoView({ block: innerWidth > 900 ? "nearest" : "start" });
-      else if (tries-- && step === window.bellmanLabStep) setTimeout(look, 100);
-    };
-    setTimeout(look);
-  }
+  const isNew = step !== window.bellmanLabStep;
   window.bellmanLabStep = step;
+  if (isNew || !answered) return document.querySelector('$main').scrollTo(0, 0);
+  const look = (tries) => {
+    const answer = document.querySelector('[class*="st-key-reading-answer-"]');
+    const box = answer?.closest(".st-key-reading-verdict, .st-key-reading-question");
+    // On a narrow screen a prediction's result stands below its verdict.
+    const leadsOn = innerWidth <= 900 && box?.matches(".st-key-reading-verdict");
+    if (box) box.scrollIntoView({ block: leadsOn ? "start" : "nearest" });
+    else if (tries && step === window.bellmanLabStep) setTimeout(look, 100, tries - 1);
+  };
+  look(300);
 }
