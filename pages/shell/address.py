@@ -30,7 +30,7 @@ def _after_back(now: Values, then: Values) -> Values:
 def _reading(now: Values, query: dict[str, str]) -> Values:
     """A reader moves by links alone, so the address says which step is on show."""
     asked = bookmark.opened(query)
-    return now if all(now[one] == asked[one] for one in (READING, LECTURE, STEP)) else asked
+    return now if now[READING] and (now[LECTURE], now[STEP]) == (asked[LECTURE], asked[STEP]) else asked
 
 
 def _values_and_faults(page: Page, query: dict[str, str]) -> tuple[Values, tuple[str, ...]]:

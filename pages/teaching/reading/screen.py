@@ -40,8 +40,8 @@ def _question(step: Step, seen: Words, *, answered: bool) -> None:
                 explained("\n\n".join([seen.verdict, seen.answer]))
     elif step.choices:
         with st.container(key="reading-choices", gap="xsmall"):
-            for number, choice in enumerate(step.choices, 1):
-                controls.button(choice, _answer, args=(number,), key=f"choice:{number}", width="stretch")
+            for number, label in enumerate(step.choices, 1):
+                controls.button(label, _answer, args=(number,), key=f"choice:{number}", width="stretch")
     else:
         controls.button("Show the answer", _answer, args=(0,), key="choice:0", type="primary")
 
