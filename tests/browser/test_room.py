@@ -30,7 +30,7 @@ def test_three_phones_vote_across_a_restart(browser, page):
         for phone in phones[:2]:
             phone.goto(f"{server.url}/vote?room={code}")
             tap(phone, "Both")
-        tap(phones[0], "The right map")
+        tap(phones[0], "The planner's map")
         expect(page.get_by_text("2 votes")).to_be_visible()
 
         # A student copies the projector's address and clicks on. The room stays where it is.
@@ -45,11 +45,11 @@ def test_three_phones_vote_across_a_restart(browser, page):
     with serve(port=port) as server:
         phones[1].reload()
         expect(phones[1].get_by_text("You voted C")).to_be_visible()
-        tap(phones[2], "The right map")
+        tap(phones[2], "The planner's map")
         expect(page.get_by_text("3 votes")).to_be_visible()
         page.keyboard.press("PageDown")
         expect(page.locator(".st-key-histogram")).to_have_text(
-            re.compile(r"left map\s*0.*right map\s*2.*Both\s*1.*Neither\s*0", re.DOTALL)
+            re.compile(r"sighted map\s*0.*planner.s map\s*2.*Both\s*1.*Neither\s*0", re.DOTALL)
         )
         expect(page.locator(".st-key-takeaway")).to_contain_text("98%")
         expect(phones[0].get_by_text("The next question will appear here")).to_be_visible()
