@@ -14,7 +14,7 @@ from pages.shell.catalog import PAGES
 from pages.teaching.plans import load
 from pages.topics.lock import settings as shared
 from pages.topics.lock.settings import RUN_SEED
-from tests.claims import Claims, claimed, finish
+from tests.claims import Claims, claimed, falls, finish, series
 from tests.exploration import table
 from core import episodic as ep
 from core.episodic.by_hand import FALL, JUMP, STAY, walk
@@ -61,11 +61,15 @@ def test_the_claim_holds(step):
     claim.check(step)
 
 
+def test_it_can_be_read_alone():
+    claim.check_for_a_reader(PLAN)
+
+
 def test_no_check_is_idle():
     assert set(claim.checks) == {step.title for step in claimed(PLAN)}
 
 
-@claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%")
+@claim("No more uniform samples", "4 lanes and 5 moves", "Once in 128", "97%", correct="Once in 128")
 def _(values):
     lock = shared.lock(values)
     shown = numbers("bellman_rank", values)
@@ -73,7 +77,7 @@ def _(values):
     assert (shown["odds"], round(shown["pit"])) == approx((128, 97))
 
 
-@claim("ε-greedy at the lock", "80 hypotheses", "near 700 after 2,000")
+@claim("ε-greedy at the lock", "80 hypotheses", "near 700 after 2,000", correct="No, it keeps climbing")
 def _(values):
     study = study_of(values)
     assert study.worlds[0].class_size == 80
@@ -101,7 +105,7 @@ def _(values):
     assert (policy_value(run.lock.mdp, policy), run.lock.best_return - shown["earned"]) == approx((0.5, 0.2))
 
 
-@claim("Global, not local", "0.2 below Q* in the prize lane")
+@claim("Global, not local", "0.2 below Q* in the prize lane", correct="No")
 def _(values):
     lock = shared.lock(values)
     excess = table(scene("optimism", values), "cells").set_index(["step", "lane"])["difference"]
@@ -109,7 +113,7 @@ def _(values):
     assert excess[lock.horizon - 1, lock.prize_lane] == approx(-0.2)
 
 
-@claim("Too little tolerance", "a twentieth", "within 6 episodes")
+@claim("Too little tolerance", "a twentieth", "within 6 episodes", correct="Q* is thrown out")
 def _(values):
     assert (values[BETA_SCALE], values[EPISODE]) == (1 / 20, 6)
     assert r"Q\* is out" in scene("optimism", values).takeaway
@@ -117,7 +121,7 @@ def _(values):
     assert careful.members[:, careful.lock.optimal_index].all()
 
 
-@claim("Q* in the class is not enough", "never dropped", "800 after 2,000")
+@claim("Q* in the class is not enough", "never dropped", "800 after 2,000", correct="Never")
 def _(values):
     shown = scene("optimism", values)
     assert "never dropped" in shown.takeaway and run_of(values)[0].optimist_in_set.all()
@@ -143,7 +147,7 @@ def _(values):
     assert (run.potentials.max(axis=1) <= 4 * np.log(1 + np.arange(1, len(run.regrets) + 1) / 2)).all()
 
 
-@claim("The Bellman rank", "10,000 observations and 4 lanes", "It is 4")
+@claim("The Bellman rank", "10,000 observations and 4 lanes", "It is 4", correct="4")
 def _(values):
     assert shared.lock(values) == ep.Lock(observations=10_000, rank=4)
     assert rank_of(values) == rank_of(values, observations=100) == 4 < rank_of(values, leak=0.1)
@@ -158,7 +162,9 @@ def _(values):
     assert paid["olive"] < paid["epsilon_greedy"] < mean_at(patient, "olive", 2000)
 
 
-@claim("Rank, not size", "8 times the lanes", "100 times the observations", "about tenfold")
+@claim(
+    "Rank, not size", "8 times the lanes", "100 times the observations", "about tenfold", correct="The lanes"
+)
 def _(values):
     shown = scene("regret", values)
     lanes, sizes = (figure.tables["lines"] for figure in shown.figures.values())
@@ -263,3 +269,46 @@ def _(values):
             self.shortfall[:, self.k] += n * self.hypotheses.start_values[self.k] - episodes.rewards.sum(), n
 
     assert ep.regret(ep.Lock(), Mine, episodes=2000, seeds=10)[:, -1].mean() < 700
+
+
+@claim.in_prose("No more uniform samples", "Each extra step doubles that number")
+def _(scenes):
+    odds = series(scenes, "odds")
+    assert odds[1:] == approx(2 * odds[:-1])
+
+
+@claim.in_prose("Play the boldest", "with a wrong codebook go first")
+def _(scenes):
+    run = run_of(next(step.values for step in PLAN.steps if step.title == "Play the boldest"))
+    true = run.lock.hypotheses.codebook_of == run.lock.true_codebook
+    bold = run.lock.hypotheses.start_values > run.lock.best_return + 0.1
+    members = run.members[run.round_of(25)]
+    assert members[bold & true].all() and not members[bold & ~true].any()
+    assert series(scenes, "members")[[0, -1]].tolist() == [80, 1]
+
+
+@claim.in_prose(
+    "Broken promises", "until the last step", "at the early steps", "by episode 300 there are none"
+)
+def _(scenes):
+    bars = [table(one, "bars").query("part == 'Bellman error'") for one in scenes]
+    first, _, middle, _, last = ((one["start"] - one["end"]).to_numpy() for one in bars)
+    assert falls(first) and middle[:-1] == approx(0) and middle[-1] > 0 and last == approx(0)
+
+
+@claim.in_prose("Too little tolerance", "the whole grid is still in the set", "With the smallest tolerance")
+def _(scenes):
+    assert series(scenes, "exits")[0] > 0 and series(scenes, "members")[-1] == 80
+
+
+@claim.in_prose("Nested ellipses", "shrink around the true weights")
+def _(scenes):
+    assert all("**inside**" in one.takeaway for one in scenes)
+    for name in ("ellipse at step 0", "ellipse at step 1"):
+        rims = [one.figures[name].tables["ellipse"][["weight_1", "weight_2"]] for one in scenes]
+        assert falls([np.linalg.det(rim.cov()) for rim in rims])
+
+
+@claim.in_prose("The Bellman rank", "the rank follows")
+def _(scenes):
+    assert series(scenes, "rank").tolist() == [2, 3, 4, 6, 8]

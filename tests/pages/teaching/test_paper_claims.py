@@ -13,7 +13,7 @@ from pages.teaching.plans import load
 from pages.topics.continuous import settings as shared
 from pages.topics.continuous.settings import DT, LEAF_WIDTH, METHOD, SAMPLES, WIDTH
 from pages.topics.continuous.training import training_task
-from tests.claims import Claims, claimed, finish
+from tests.claims import Claims, claimed, falls, finish, rises, series, slides_with_sliders
 from core import continuous as ct
 from core.continuous.problems.rewards import Curves
 from core.continuous.problems.states import quadrature, with_bias
@@ -27,6 +27,16 @@ claim = Claims()
 @pytest.mark.slow
 def test_the_claim_holds(step):
     claim.check(step)
+
+
+@pytest.mark.parametrize("step", slides_with_sliders(PLAN), ids=lambda step: step.title)
+@pytest.mark.slow
+def test_the_prose_of_a_slide_holds(step):
+    claim.check_prose(step)
+
+
+def test_it_can_be_read_alone():
+    claim.check_for_a_reader(PLAN)
 
 
 def test_no_check_is_idle():
@@ -50,7 +60,7 @@ def _(values):
     assert round(agreement(values)) == 42
 
 
-@claim("Δt → 0", "60 times", "98%")
+@claim("Δt → 0", "60 times", "98%", correct="The planner's map")
 def _(values):
     before = next(step.before for step in PLAN.steps if step.title == "Δt → 0").values
     assert (before[DT] / values[DT], before[shared.GAMMA]) == approx((60, values[shared.GAMMA]))
@@ -59,7 +69,7 @@ def _(values):
     assert round(agreement(values)) == 98
 
 
-@claim("γ against the horizon", "42%")
+@claim("γ against the horizon", "42%", correct="No, they stay apart")
 def _(values):
     assert shown_problem(values).dt == 0.02
     assert round(agreement(values)) == 42
@@ -74,7 +84,7 @@ def _(values):
     assert hard["error"].value == approx(hard["average_error"].value, rel=0.5)
 
 
-@claim("The max tree", "four", "Eq. (10)", "Six")
+@claim("The max tree", "four", "Eq. (10)", "Six", correct="Six")
 def _(values):
     problem, x = shared.problem(values), with_bias(quadrature(1))
     leaves = [leaf_network(problem.neurons(action), 2050) for action in range(problem.actions)]
@@ -92,7 +102,14 @@ def _(values):
     assert numbers["agreement"].value > 97
 
 
-@claim("A small loss against good steering", "γ = 0.99", "over 20 times", "under 60%", "over 97%")
+@claim(
+    "A small loss against good steering",
+    "γ = 0.99",
+    "over 20 times",
+    "under 60%",
+    "over 97%",
+    correct="Under 60%",
+)
 def _(values):
     scene = on_a_page("training", values)
     losses = scene.figures["loss"].tables["lines"].groupby("series")["value"].last()
@@ -110,7 +127,15 @@ def _(values):
         assert scene.takeaway.startswith("**Yes.**")
 
 
-@claim("The bound's ruler", "0.15", "under 10⁻⁶", "6×10¹⁷", "about 19 orders", "sample term")
+@claim(
+    "The bound's ruler",
+    "0.15",
+    "under 10⁻⁶",
+    "6×10¹⁷",
+    "about 19 orders",
+    "sample term",
+    correct="Above both",
+)
 def _(values):
     scene = on_a_page("bounds", values)
     bound, zero, orders, loss = (
@@ -163,3 +188,75 @@ def _(values):
     later = np.stack([truth(to).max(axis=1) for to in problem.next_states(states).swapaxes(0, 1)], axis=1)
     residual = truth(states) + 5 - problem.rewards(states) - problem.gamma * (later + 5)
     assert np.abs(residual).max() / (1 - problem.gamma) == approx(5, rel=0.01)
+
+
+def boat_ends(scene):
+    return scene.figures["policy of Q*"].tables["boat"][["s1", "s2"]].to_numpy()[-1]
+
+
+def north_east_share(scene):
+    cells = scene.figures["policy of Q*"].tables["regions"].query("action == 'north-east'")
+    return ((cells["s1_end"] - cells["s1"]) * (cells["s2_end"] - cells["s2"])).sum()
+
+
+@claim.in_prose("The best values, Q*", "claims more of the sea")
+def _(scenes):
+    assert rises([north_east_share(scene) for scene in scenes])
+
+
+@claim.in_prose("The boats", "heads north-east from everywhere")
+def _(scenes):
+    assert north_east_share(*scenes) == approx(1)
+
+
+@claim.in_prose("Δt → 0", "Lengthen the step, and planning pays again")
+def _(scenes):
+    assert falls(series(scenes, "agreement"))
+
+
+@claim.in_prose("γ against the horizon", "the planner still sails north-east")
+def _(scenes):
+    for scene in scenes:
+        assert boat_ends(scene) == approx([1, 1], abs=0.02)
+
+
+@claim.in_prose("Copying a reward (Eq. 16)", "with many they settle onto the bands")
+def _(scenes):
+    errors = series(scenes, "error")
+    assert falls(errors) and errors[0] > 0.5 and errors[-1] < 0.01
+
+
+@claim.in_prose("How hard is a reward?", "first grow taller, and then wigglier", "under a proved bound")
+def _(scenes):
+    waves = [one.figures["rewards"].tables["curves"].query("action == 'a4'")["band"] for one in scenes]
+    assert rises([wave.max() for wave in waves[:3]]) and waves[2].max() == approx(waves[-1].max(), abs=0.01)
+    assert rises([wave.diff().abs().sum() for wave in waves])
+    assert rises(series(scenes, "average_error"))
+    assert (series(scenes, "error") < series(scenes, "bound")).all()
+
+
+@claim.in_prose("The max tree", "Move the state, and the winner changes")
+def _(scenes):
+    winners = scenes[0].figures["max tree"].tables["nodes"].query("level == 2")
+    stops = next(step.slider.stops for step in PLAN.steps if step.slider and step.title == "The max tree")
+    assert winners[winners["state"].round(2).isin(stops)]["action"].nunique() == 4
+
+
+@claim.in_prose("The rates", "sinks towards the blue one, which does not move")
+def _(scenes):
+    lines = [
+        one.figures["loss against width"].tables["points"].groupby("line")["mean"].last() for one in scenes
+    ]
+    assert rises([line["constructed: Bellman loss"] for line in lines])
+    assert len({line["constructed: effective loss"] for line in lines}) == 1
+
+
+@claim.in_prose("Live training", "Even a very narrow network does well")
+def _(scenes):
+    assert series(scenes, "error").max() < 5 and series(scenes, "agreement").min() > 85
+
+
+@claim.in_prose("The bound's ruler", "The bound falls and then stalls")
+def _(scenes):
+    bounds = series(scenes, "bound")
+    assert falls(bounds) and bounds[-1] == approx(bounds[-2], rel=0.05) and bounds[-1] > 1
