@@ -107,9 +107,10 @@ const followDrags = () => {
       [page, send] = [data, request];
       if (data.answer && isNew) receive(data.answer);
       draw();
-      // A finger gives no warning, so a touch screen asks once on each page, after its first picture.
-      if (arrivedAt !== location.pathname && data.sliders.length && matchMedia("(hover: none)").matches) {
-        arrivedAt = location.pathname;
+      // A finger gives no warning, so a touch screen asks once on each page or step, after its first picture.
+      const here = location.pathname + new URLSearchParams(location.search).get("lecture_step");
+      if (arrivedAt !== here && data.sliders.length && matchMedia("(hover: none)").matches) {
+        arrivedAt = here;
         setTimeout(() => ask(page.sliders[0]), 1000);
       }
     },

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.drag import along, thumb
 from benchmarks.harness import settle
 from pages.shell.catalog import LESSONS
 from pages.teaching import plans
@@ -54,3 +55,26 @@ def test_start_here_is_read_to_its_end_on_a_phone(page, server):
     follow(page, LESSONS[0].question + " →")
     expect(page.locator("h1")).to_have_text(LESSONS[0].question)
     assert "reading" not in page.url
+
+
+def test_the_picture_follows_a_readers_hand_and_back_returns_from_home(page, server):
+    steps = plans.load(plans.START).steps
+    number = next(n for n, step in enumerate(steps, 1) if step.slider and not step.question)
+    page.goto(f"{server.url}/lecture?lecture={plans.START}&reading=1&lecture_step={number}")
+    settle(page)
+    slider, takeaway = page.get_by_test_id("stSlider"), page.locator(".st-key-takeaway")
+    before = takeaway.inner_text()
+    page.mouse.move(*thumb(slider))
+    page.mouse.down()
+    page.mouse.move(*along(slider, 1))
+    expect(page.locator("body")).to_have_attribute("data-drag", "following")
+    during = takeaway.inner_text()
+    assert during != before
+    page.mouse.up()
+    page.wait_for_url(lambda url: f"{steps[number - 1].slider.key}=" in url)
+
+    follow(page, "Home")
+    expect(page.locator(".st-key-menu")).to_be_visible()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text(steps[number - 1].title)
+    expect(takeaway).to_have_text(during)

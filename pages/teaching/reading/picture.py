@@ -4,14 +4,17 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
-from pages.jobs import watch
+from pages.jobs import dragging, watch
 from pages.jobs.run_task import Results
-from pages.settings import Slider, session
+from pages.jobs.stops import Source
+from pages.settings import Values, session
 from pages.teaching import slide_screens
 from pages.teaching.plan import Step, View
-from pages.teaching.reading.content import is_predicting, pictured
+from pages.teaching.reading.content import is_predicting, pictured, words
 from pages.ui import blocks, controls, figures, layout
+from pages.ui.frames import Texts
 from pages.ui.scene import Scene
+from core.cache import remember
 
 
 @dataclass(frozen=True)
@@ -32,22 +35,35 @@ def start(view: View) -> Live:
     return Live(view, page.first_screen.scene(values, followed.results), followed)
 
 
-def _slider(slider: Slider) -> None:
-    position = slider.position(session.values())
+@dataclass(frozen=True)
+class _Screen:
+    """What a step shows at other stops of its slider."""
 
-    def move(stop: float) -> None:
-        session.replace(slider.moved(session.values(), stop))
+    step: Step = field(hash=False)
+    answered: bool
 
-    stops = sorted({position, *slider.stops})
-    wiring = controls.wire(slider.key, position, move)
-    st.select_slider(slider.label, stops, position, format_func=slider.show, **wiring)
+    def scene(self, values: Values, results: Results) -> Scene:
+        return pictured(self.step, self.step.page.first_screen.scene(values, results), answered=self.answered)
+
+    def texts(self, values: Values, scene: Scene) -> Texts:
+        """Return the paragraphs that quote a number, by the keys of their containers."""
+        now, unknown = (words(self.step, numbers, answered=self.answered) for numbers in (scene.numbers, {}))
+        boxes = {"reading-prose": (now.prose, unknown.prose)}
+        boxes["reading-afterwards"] = now.afterwards, unknown.afterwards
+        return {box: [text] for box, (text, blank) in boxes.items() if text != blank}
+
+
+@remember
+def _source(screen: _Screen) -> Source:
+    """Every reader of a step gets the same object, and so shares its frames."""
+    return Source(screen.step.page.first_screen.tasks, screen.scene, screen.texts)
 
 
 def control(step: Step) -> None:
     """Draw the step's slider, or else the buttons with which one plays on its page, if that has any."""
     values = session.values()
     if step.slider:
-        _slider(step.slider)
+        controls.slider_of(step.slider)
     elif not (step.slide or step.page.chosen_tab(values)):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             step.page.part("controls", "buttons", lambda values: None)(values)
@@ -67,14 +83,19 @@ def _scene(scene: Scene, special: controls.Widgets) -> None:
 def draw(step: Step, live: Live, *, answered: bool) -> None:
     """Draw what the step shows of the scene, now and as its tasks advance."""
     page, values = live.view
+    predicting = is_predicting(step, answered=answered)
 
     def redraw(now: watch.Followed) -> None:
         whole = live.scene if now is live.followed else page.first_screen.scene(values, now.results)
         scene = pictured(step, whole, answered=answered)
-        if is_predicting(step, answered=answered):  # A click would change the result's settings, not these.
+        if predicting:  # A click would change the result's settings, not these.
             still = {name: replace(figure, picks=()) for name, figure in scene.figures.items()}
             scene = replace(scene, figures=still)
         _scene(scene, page.part("controls", "WIDGETS", {}))
         watch.status(now)
 
-    watch.poll(live.followed, redraw)
+    with st.container(key="scene"):
+        watch.poll(live.followed, redraw)
+    if step.slider and not (predicting or live.followed.active or page.chosen_tab(values)):
+        shown = pictured(step, live.scene, answered=answered)
+        dragging.offer([step.slider], _source(_Screen(step, answered)), values, page.all_settings, shown)
