@@ -50,15 +50,22 @@ def test_the_values_settle_and_the_north_east_spreads():
     shares = [np.mean(one.figures["the values"].tables["cells"]["action"] == "north-east") for one in scenes]
     assert shares[-1] > 1.3 * shares[0]
     assert scenes[-1].numbers["gap"].value < 0.005
-    assert right_choice("Value spreads over the sea") == "The values settle"
+    assert "south-west" in scenes[1].takeaway
+    assert right_choice("Value spreads over the sea").lower() in scenes[-1].takeaway
 
 
 def test_the_network_learns_the_sea():
     assert scene(STEPS["A network fills in the gaps"]).numbers["agreement"].value > 90
 
 
+def test_composing_the_blocks_gains_little():
+    numbers = scene(STEPS["Inside the network"]).numbers
+    assert numbers["one_layer_error"].value < 1.2 * numbers["action_error"].value
+
+
 def test_harder_rewards_raise_the_error_several_times_over():
     errors = measured("Harder rewards", "error")
+    assert errors[10] < 0.2
     assert errors[50] > 4 * errors[10]
     assert "several times" in right_choice("Harder rewards")
 
@@ -81,7 +88,7 @@ def test_short_steps_give_the_nearer_harbours_their_parts():
 
 
 def test_the_bound_is_vacuous():
-    numbers = scene(STEPS["What can be proved?"]).numbers
+    numbers = scene(STEPS["What does the theorem promise?"]).numbers
     assert numbers["bound"].value > numbers["zero_loss"].value > numbers["loss"].value
 
 
@@ -92,4 +99,5 @@ def test_random_play_falls_and_one_guess_has_no_error():
 
 def test_the_rank_does_not_grow_with_the_observations():
     assert set(measured("Bellman rank", "rank").values()) == {4}
+    assert set(measured("Bellman rank", "guesses").values()) == {80}
     assert right_choice("Bellman rank") == "Still 4"
