@@ -1,4 +1,4 @@
-"""A fleet that sails by the best policy. The browser moves it: a timer advances the signal `tick`."""
+"""A fleet that sails by the best policy. In the browser, each beat advances the signal `tick`."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,6 +11,7 @@ from pages.jobs.run_task import as_task
 from pages.settings import Values
 from pages.topics.continuous import settings as shared
 from pages.topics.continuous.maps import BOAT
+from pages.ui.charts.clock import BEAT, animated
 from pages.ui.charts.encodings import action_colour, source
 from pages.ui.charts.figure import INK, Figure, template
 from core.cache import remember
@@ -18,7 +19,7 @@ from core.continuous.problems.problem import Problem
 from core.continuous.solutions.optimal import optimal_q, optimal_q_cost
 from core.continuous.solutions.policies import rollouts
 
-BOATS, DECISIONS, FRAMES, MILLISECONDS = 9, 32, 3, 60
+BOATS, DECISIONS, FRAMES = 9, 32, 3
 """There are FRAMES pictures from one decision to the next."""
 
 
@@ -51,11 +52,9 @@ def _chart(names: tuple[str, ...]) -> dict[str, Any]:
         .encode(color=colour),
         view=alt.ViewBackground(fill="#1f84c41c", cornerRadius=8),
     ).to_dict(validate=False)
-    timer = {
-        "events": {"type": "timer", "throttle": MILLISECONDS},
-        "update": f"min(tick + 1, {DECISIONS * FRAMES - 1})",
-    }
-    return spec | {"params": [{"name": "tick", "value": 0, "on": [timer]}]}
+    last = DECISIONS * FRAMES - 1
+    tick = {"name": "tick", "value": 0, "on": [{"events": BEAT, "update": f"min(tick + 1, {last})"}]}
+    return animated(spec, [tick], playing=f"tick < {last}")
 
 
 @as_task(lambda seed: optimal_q_cost(_sea()))

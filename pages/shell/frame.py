@@ -29,7 +29,13 @@ LOOK = internals.asset(FOLDER / "look.css") + glossary.STYLE
 PROJECTOR = internals.asset(FOLDER / "projector.css")
 SCRIPTS = "".join(
     internals.asset(FOLDER / name)
-    for name in ("history.js", "links.js", "../teaching/clicker.js", "../teaching/answers.js")
+    for name in (
+        "history.js",
+        "links.js",
+        "../ui/charts/clock.js",
+        "../teaching/clicker.js",
+        "../teaching/answers.js",
+    )
 )
 GLOSSARY = glossary.script(
     prose="{main} {markdown} :is(p, li)".format_map(internals.SELECTORS),

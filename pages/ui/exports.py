@@ -68,7 +68,7 @@ def _request(
     """Black on white."""
     spec = json.loads(json.dumps(styled(figure.spec, projector=projector)).replace(json.dumps(INK), '"#222"'))
     for parameter in spec.get("params", ()):
-        parameter.pop("on", None)  # A picture has no timer.
+        parameter.pop("on", None)  # A picture gets no events.
     spec["config"]["legend"]["columnPadding"] = 28  # The reader's font may be wider than the one measured.
     tables = {
         name: table.astype(object).where(table.notna(), None).to_dict("records")

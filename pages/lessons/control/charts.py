@@ -1,12 +1,13 @@
 """The system in motion beside its policy, and any quantity over a plane of states.
 
-The browser plays the episode by itself: a timer moves the signal `tick`, which picks the row to show.
+The browser plays the episode by itself: each beat moves the signal `tick`, which picks the row to show.
 """
 
 from typing import Any, NamedTuple
 
 import altair as alt
 
+from pages.ui.charts.clock import BEAT, animated
 from pages.ui.charts.encodings import GREY, action_colour, action_marker, source
 from pages.ui.charts.figure import INK, template
 
@@ -19,7 +20,7 @@ CAR = (
     "M-1,-0.25V-0.7H-0.6L-0.35,-1.1H0.35L0.6,-0.7H1V-0.25ZM-0.8,-0.25a0.25,0.25 0 1 0 "
     "0.5,0ZM0.3,-0.25a0.25,0.25 0 1 0 0.5,0Z"
 )
-MILLISECONDS, PAUSE_STEPS = 50, 25
+PAUSE_STEPS = 25
 
 
 class Side(NamedTuple):
@@ -145,19 +146,18 @@ def motion_chart(names: tuple[str, ...], across: Side, up: Side, *, car: bool, s
         .encode(**axes)
     )
     chart = alt.layer(*_regions(names, axes), *_trace(axes, INK), here, *_world(names, car), spots)
-    timer = {
-        "events": {"type": "timer", "throttle": MILLISECONDS},
+    advance = {
+        "events": BEAT,
         "update": f"playing && length(data('episode')) ? (toNumber(tick) + 1) % {rounds} : tick",
     }
     # Vega-Lite hands `on` to Vega as it is. A click plays its episode from the first step.
     rewind, play = ({"events": "click", "update": update} for update in ("0", "true"))
     slider = {"input": "range", "min": 0, "max": steps, "step": 1, "name": "Episode step "}
-    spec = chart.to_dict(validate=False)
-    spec["params"] += [
+    params = [
         {"name": "playing", "value": True, "bind": {"input": "checkbox", "name": "Play "}, "on": [play]},
-        {"name": "tick", "value": 0, "bind": slider, "on": [timer, rewind]},
+        {"name": "tick", "value": 0, "bind": slider, "on": [advance, rewind]},
     ]
-    return spec
+    return animated(chart.to_dict(validate=False), params, playing="playing")
 
 
 @template
