@@ -9,30 +9,27 @@ from pages.jobs.run_task import run_here
 from pages.lessons import Page
 from pages.settings import Values
 from pages.shell import warm_up
-from pages.shell.catalog import BEYOND, EXPLORATION, MENU, PROOF
+from pages.shell.catalog import MENU
 from pages.topics.continuous import settings as shared
 from pages.ui import figures, layout
+from pages.ui.glossary import explained
+from pages.ui.text import plain
 
 SEA_HEIGHT = 350
-LIBRARY = """from bellman_lab.core import continuous as ct
-run = ct.train(ct.Problem())
-print(run.q([[0.5]]))"""
 
 
 def _lesson_cards(heading: str, lessons: list[Page]) -> None:
     st.markdown(f"**{heading}**")
-    for count, (column, lesson) in enumerate(
-        zip(st.columns(len(lessons), gap="xsmall"), lessons, strict=True), 1
-    ):
+    for column, lesson in zip(st.columns(len(lessons), gap="xsmall"), lessons, strict=True):
         with column.container(border=True, height="stretch", key=f"landmark-{lesson.name}"):
-            layout.page_link(lesson.name, f"{count} · {lesson.label}")
-            st.caption(lesson.gist)
+            layout.page_link(lesson.name, lesson.label)
+            explained(lesson.gist or plain(lesson.question))
 
 
-def _way_in(name: str, heading: str, text: str) -> None:
-    with st.container(border=True, key=f"landmark-way-{name}"):
-        layout.page_link(name, f"{heading} →")
-        st.markdown(text)
+def _way_in(name: str, heading: str, text: str, **keys: str) -> None:
+    with st.container(border=True, key=f"landmark-way-{heading.lower()}"):
+        layout.page_link(name, f"{heading} →", **keys)
+        explained(text)
 
 
 def draw(values: Values) -> None:
@@ -52,15 +49,9 @@ def draw(values: Values) -> None:
     with ways:
         _way_in("training", "Learn", "Set a problem, and watch a network learn what each action is worth.")
         _way_in("lecture", "Teach", "Lectures for a projector, with slides, polls and homework.")
-        with st.container(border=True, key="landmark-library"):
-            st.markdown("**Use the library**")
-            st.code(LIBRARY, language=None)
     own_problem = st.container()
-    _lesson_cards("The proof, step by step", MENU[PROOF])
-    _lesson_cards(
-        "Beyond the proof: other worlds, and an agent that gathers its own samples",
-        MENU[BEYOND] + MENU[EXPLORATION],
-    )
+    for group, lessons in MENU.items():
+        _lesson_cards(group, lessons)
     st.caption(
         "The proof is from Yin, Zhou, Wen and Luo, *A priori Estimates for Deep Residual Network in "
         "Continuous-time Reinforcement Learning* (arXiv 2402.16899)."

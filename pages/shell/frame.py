@@ -67,16 +67,15 @@ def _heading(page: Page, values: Values, in_use: InUse, subtitle: str) -> intern
             st.title(plain(page.question), anchor=False)
             if subtitle:
                 st.markdown(plain(subtitle))
-        if page.statements:
-            maths = st.popover("The maths", key=f"maths:{page.name}", on_change="rerun")
-            if maths.open:
-                with maths, st.container(key="statements", width=820):
-                    for name in page.statements:
-                        st.markdown(statement(name))
+        with_maths = bool(page.statements) and st.toggle("The maths", key=f"maths:{page.name}")
         has_sidebar = bool(in_use.sidebar or in_use.more)
         panel = st.popover("Settings") if has_sidebar and values[PRESENT] else st.sidebar
         sharing = st.popover("Share", key="share", on_change="rerun")
         controls.toggle(PRESENT)
+        if with_maths:  # look.css sets it beside the lesson, or above it on a narrow screen.
+            with st.container(key="statements"):
+                for name in page.statements:
+                    glossary.explained(statement(name))
     if has_sidebar:
         with panel, errors.shown():
             controls.sidebar(in_use, page.part("controls", "WIDGETS", {}))
@@ -173,3 +172,5 @@ def show(name: str) -> None:
             menu.draw(page)
             polls.leave_room()
     _lesson(page, place, values, faults)
+    if not (place or page.bare or values[PRESENT]):
+        menu.draw_neighbours(page)

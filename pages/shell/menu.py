@@ -30,3 +30,18 @@ def draw_flat() -> None:
         for lesson in PAGES.values():
             if not lesson.bare:
                 layout.page_link(lesson.name, lesson.label)
+
+
+def draw_neighbours(page: Page) -> None:
+    """Draw links to the pages before and after `page` in the course, which is in the menu's order."""
+    course = [one for one in PAGES.values() if not one.bare]
+    here = course.index(page)
+    with st.container(horizontal=True, key="neighbours"):
+        for side, index, label in (
+            ("previous", here - 1, "← Previous: {}"),
+            ("next", here + 1, "Next: {} →"),
+        ):
+            if 0 <= index < len(course):
+                other = course[index]
+                with st.container(key=f"neighbour-{side}", width="content"):
+                    layout.page_link(other.name, f"**{label.format(other.label)}** {plain(other.question)}")

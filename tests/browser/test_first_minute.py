@@ -76,3 +76,23 @@ def test_axe_finds_nothing_serious_and_every_chart_is_described_in_either_theme(
         themes.reverse()  # The next page loads in the theme that this one ended in.
     print(*found, sep="\n")
     assert found == []
+
+
+def test_the_maths_covers_no_chart_and_a_phone_labels_the_way_to_the_settings(page, server):
+    page.goto(f"{server.url}/max_tree")
+    page.get_by_text("The maths").click()
+    settle(page)
+    maths, charts = page.locator(".st-key-statements"), page.locator(".stVegaLiteChart")
+    left = maths.bounding_box()["x"]
+    assert max(box["x"] + box["width"] for box in (one.bounding_box() for one in charts.all())) <= left
+
+    page.set_viewport_size({"width": 390, "height": 740})
+    page.reload()
+    page.get_by_text("The maths").click()
+    settle(page)
+    box = maths.bounding_box()
+    assert box["y"] + box["height"] <= charts.first.bounding_box()["y"]
+    way = page.get_by_test_id("stExpandSidebarButton")
+    assert way.evaluate("button => getComputedStyle(button, '::after').content") == '"Settings"'
+    way.click()
+    expect(page.get_by_test_id("stSidebar").get_by_text("More settings")).to_be_in_viewport()

@@ -22,6 +22,20 @@ def test_home_draws_the_optimal_q_of_the_settings_and_links_every_topic():
         assert app.get_by_key(f"landmark-{name}").get("page_link")[0].proto.page == name
 
 
+@pytest.mark.parametrize(
+    ("link", "before", "after"),
+    [("max_tree", ["effective_solution"], ["training"]), ("notation", ["lecture"], [])],
+)
+def test_a_page_links_to_its_neighbours_in_the_course(link, before, after):
+    links = visit(link).get_by_key("neighbours").get("page_link")
+    assert [one.proto.page for one in links] == before + after
+
+
+def test_lecture_mode_has_no_links_to_the_neighbours():
+    labels = [one.proto.label for one in visit("notation?present=1").get("page_link")]
+    assert "Home" in labels and not any("Previous" in label for label in labels)
+
+
 def test_notation_has_a_table_in_each_tab():
     assert len(TAB.options) == 5
     for place, name in enumerate(TAB.options):

@@ -21,7 +21,7 @@ def loaded():
     return [name for name in ("pandas", "altair", "scipy", "gymnasium", "torch") if name in sys.modules]
 
 def send(self, kind, *others, enqueue=DeltaGenerator._enqueue, **options):
-    if kind == "page_link":
+    if kind == "page_link" and "Next:" not in others[0].label:  # That one stands at the foot of the page.
         at_last_link[:] = loaded()
     return enqueue(self, kind, *others, **options)
 
