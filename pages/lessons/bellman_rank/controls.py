@@ -53,4 +53,4 @@ def above(values: Values) -> None:
         else:
             controls.slider(STEP, stops=range(values[HORIZON]))
             for setting in lecture_sliders(values):
-                controls.slider(setting)
+                controls.control(setting)
