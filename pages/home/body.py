@@ -9,13 +9,17 @@ from pages.jobs.run_task import run_here
 from pages.lessons import Page
 from pages.settings import Values
 from pages.shell import warm_up
-from pages.shell.catalog import MENU
+from pages.shell.catalog import BASICS, MENU
 from pages.topics.continuous import settings as shared
 from pages.ui import figures, layout
 from pages.ui.glossary import explained
 from pages.ui.text import plain
 
 SEA_HEIGHT = 350
+START_HERE = (
+    "**Start here:** twenty minutes, from one boat to a machine that learns to steer. "
+    "You need only calculus and probability."
+)
 
 
 def _lesson_cards(heading: str, lessons: list[Page]) -> None:
@@ -47,7 +51,8 @@ def draw(values: Values) -> None:
     if "altair" not in sys.modules:  # The browser can load its own chart library while the server loads ours.
         picture.vega_lite_chart(spec={"mark": "point"}, height=SEA_HEIGHT, alt="The sea is loading.")
     with ways:
-        _way_in("training", "Learn", "Set a problem, and watch a network learn what each action is worth.")
+        _way_in("lecture", "Learn", START_HERE, lecture="start", reading="1")
+        _way_in(BASICS.name, BASICS.label, BASICS.gist)
         _way_in("lecture", "Teach", "Lectures for a projector, with slides, polls and homework.")
     own_problem = st.container()
     for group, lessons in MENU.items():

@@ -23,8 +23,9 @@ def test_home_moves_by_itself_and_play_sails_again(page, server):
             "was => document.querySelector('.stVegaLiteChart svg').innerHTML != was", arg=before
         )
     page.get_by_role("link", name="Learn").click()
-    for label in ("Action count A", "Network width", "Step size Δt", "a4"):
-        expect(page.get_by_test_id("stSlider").filter(has_text=label).last).to_be_in_viewport()
+    expect(page.locator(".st-key-reading-bar")).to_contain_text("Start here")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Bellman Lab")
 
 
 def test_the_lock_can_be_played_from_the_keyboard_and_survives_a_reload(page, server):

@@ -19,7 +19,8 @@ def test_home_draws_the_optimal_q_of_the_settings_and_links_every_topic():
     states, drawn = curve(app, "a2", "line", chart=2)
     assert drawn == pytest.approx(ct.optimal_q(ct.Problem(norms=(3, 20), dt=0.3))(states)[:, 1])
     for name in [name for name, entry in PAGES.items() if entry.gist]:
-        assert app.get_by_key(f"landmark-{name}").get("page_link")[0].proto.page == name
+        key = "landmark-way-basics" if name == "basics" else f"landmark-{name}"
+        assert app.get_by_key(key).get("page_link")[0].proto.page == name
 
 
 @pytest.mark.parametrize(
