@@ -53,7 +53,7 @@ const keepMarked = (firstMentions, prose, skipped) => {
   };
 
   // An animated chart changes many times a second, and holds no prose.
-  const inChart = ({ target }) => (target.closest ? target : target.parentElement)?.closest("svg");
+  const inChart = ({ target }) => (target.closest ? target : target.parentElement)?.closest("svg, .vega-embed");
   const observer = new MutationObserver((changes) => changes.every(inChart) || update(changes));
   observer.observe(document.body, { subtree: true, childList: true, characterData: true });
   update([]);
