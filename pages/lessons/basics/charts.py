@@ -44,9 +44,10 @@ def _harbours(names: tuple[str, ...]) -> list[alt.Chart]:
 
 
 def _boat(at: alt.Chart) -> alt.Chart:
-    return at.mark_point(
+    boat: alt.Chart = at.mark_point(
         shape=BOAT, size=900, fill="white", stroke="#222", strokeWidth=1.5, opacity=1, tooltip=False
     ).encode(x=X, y=Y)
+    return boat
 
 
 @template
@@ -117,7 +118,7 @@ def sums(names: tuple[str, ...], steps: int) -> alt.TopLevelMixin:
 def value_map(names: tuple[str, ...]) -> alt.TopLevelMixin:
     """Tables: cells (s1, s2, action, value), harbours, spot (s1, s2), and scale (value), the shades' ends."""
     cells = source("cells")
-    shade = alt.Opacity("value:Q", scale=alt.Scale(type="sqrt", range=[0, 0.85]), legend=None)
+    shade = alt.Opacity("value:Q", scale=alt.Scale(type="sqrt", range=[0, 0.7]), legend=None)
     edges = {
         "west": f"datum.s1 - {HALF_CELL}",
         "east": f"datum.s1 + {HALF_CELL}",

@@ -16,7 +16,7 @@ SLIDERS: dict[str, tuple[Number[Any], ...]] = {
     "backup": (BACKUPS, GAMMA),
     "sample": (SAMPLES,),
 }
-WIDTHS = {"steer": (5.2, 4.4), "backup": (2.6, 4.4, 2.6), "sample": (9.6,)}
+WIDTHS = {"steer": (5.6, 4), "backup": (2.8, 4.2, 2.6), "sample": (9.6,)}
 """Of each view's buttons, if it has any, and of its sliders."""
 
 
@@ -62,10 +62,13 @@ def dragged(values: Values) -> list[Slider]:
 def above(values: Values) -> None:
     """Draw the choice of view, and that view's buttons and sliders."""
     shown = values[VIEW]
-    view, *columns = layout.control_row(3, *WIDTHS[shown])
+    view, *columns = layout.control_row(3.4, *WIDTHS[shown])
     with view:
         controls.choice(VIEW, look="bare")
     if shown != "sample":
-        with columns.pop(0), st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        with (
+            columns.pop(0),
+            st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="helm"),
+        ):
             buttons(values)
     controls.row(columns, SLIDERS[shown])

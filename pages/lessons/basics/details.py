@@ -28,7 +28,9 @@ So $Q_k(s,a)$ is the best return of $k$ steps that begin with $a$.
 **Why do the values settle?** If no old value is wrong by more than $e$, then no new one is wrong by more than
 $γe$, since the reward is exact and the rest is multiplied by $γ$. This proves that the largest error shrinks
 to 0. The limit $Q^*$ has the same function on both sides of the equation. To steer as well as possible, take
-the action with the largest $Q^*$ at every step.""",
+the action with the largest $Q^*$ at every step.
+
+The values above are computed on a fine grid of spots, and their gap to $Q^*$ is measured on the map.""",
     "sample": r"""**In symbols.** A transition is $(s,a,r,s')$: the state, the action, the reward and the next
 state. It lets us test any guess $f$ at the values, because the true values $Q^*$ make this difference zero:
 
