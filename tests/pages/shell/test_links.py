@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from pages.lessons.basics import MOST_LEGS, Legs
 from pages.lessons.control.answers import ROLE_LETTERS, Answers, AnswersSetting
 from pages.lessons.worlds.own_world import EXAMPLE, LakeMap, OwnTable
 from pages.settings import Choice, Choices, Flag, Number, Numbers, Values
@@ -44,6 +45,8 @@ def valid(setting):
             return st.builds(
                 Answers.with_roles, st.builds(Answers, st.just(()), st.none() | st.booleans()), roles
             )
+        case Legs():
+            return st.lists(st.integers(0, 3), max_size=MOST_LEGS).map(tuple)
         case LakeMap():
             return st.sampled_from([setting.default, ("SG",), ("S", "H", "G")])
         case OwnTable():
