@@ -112,7 +112,7 @@ def network_chart(blocks: int, colour: str) -> alt.TopLevelMixin:
 
     moved = kinks.transform_filter("isValid(datum.began) && isFinite(datum.began)")
     dots = _at(kinks, state, lane).transform_calculate(area=f"{_either(1, 0.5)} * (10 + 70 * datum.weight)")
-    return alt.layer(
+    chart: alt.LayerChart = alt.layer(
         *_wiring(parts, boxes),
         _at(parts, "datum.left", "datum.top", "datum.right", "datum.bottom").mark_rect(
             cornerRadius=6, fill=GREY, fillOpacity=0.1, stroke=GREY
@@ -124,3 +124,4 @@ def network_chart(blocks: int, colour: str) -> alt.TopLevelMixin:
         *_labels(parts),
         title=alt.Title(alt.ExprRef(_either(repr(" ".join(KEY)), repr(list(KEY))))),
     ).configure_mark(tooltip=None, aria=False)
+    return chart
