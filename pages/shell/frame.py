@@ -39,7 +39,8 @@ SCRIPTS = "".join(
 )
 GLOSSARY = glossary.script(
     prose="{main} {markdown} :is(p, li)".format_map(internals.SELECTORS),
-    skipped="[data-replaced], .st-key-cover, .st-key-clicker, .st-key-titles, .st-key-ballot-question, .st-key-reading-bar",
+    skipped="[data-replaced], .st-key-cover, .st-key-clicker, "
+    ".st-key-titles, .st-key-ballot-question, .st-key-reading-bar",
 )
 OUTER_SETTINGS: Settings = (PRESENT, *PLACE)
 """The settings that change what stands outside the lesson's fragment."""

@@ -38,8 +38,8 @@ def draw_neighbours(page: Page) -> None:
     here = course.index(page)
     with st.container(horizontal=True, key="neighbours"):
         for side, index, label in (
-            ("previous", here - 1, "← Previous: {}"),
-            ("next", here + 1, "Next: {} →"),
+            ("previous", here - 1, "‹ Previous: {}"),
+            ("next", here + 1, "Next: {} ›"),
         ):
             if 0 <= index < len(course):
                 other = course[index]
