@@ -74,7 +74,7 @@ def offer(
         at_stops = stops.settings_at_stops(slider, values, settings)
         pack = str(hash((source, at_stops)))
         offered[pack] = at_stops
-        position = min(max(slider.position(values), slider.stops[0]), slider.stops[-1])
+        position = slider.position(values)
         places = sorted({position, *slider.stops})  # A value between two stops has a place on the track too.
         track = [None if place == position else slider.stops.index(place) for place in places]
         described.append({"label": slider.label, "pack": pack, "track": track})

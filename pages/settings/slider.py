@@ -24,12 +24,16 @@ class Slider:
 
     @classmethod
     def of(cls, setting: Number[Any], stops: Sequence[float] = ()) -> "Slider":
-        """Return the slider that moves `setting` over `stops`, or else over its own."""
+        """Return the slider that moves `setting` over `stops`, or else over its own.
+
+        A value past the ends of `stops` stands at the nearer end.
+        """
+        track = stops or setting.stops
         return cls(
             setting.key,
             setting.label,
-            stops or setting.stops,
+            track,
             setting.show,
-            lambda values: values[setting],
+            lambda values: min(max(values[setting], track[0]), track[-1]),
             lambda values, stop: values.changing(setting, stop),
         )

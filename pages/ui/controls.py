@@ -96,11 +96,16 @@ def slider(
 def slider_of(moving: Slider) -> None:
     """Draw a slider that may move only part of a setting. A value between stops gets a stop of its own."""
     value = moving.position(session.values())
+
+    def label(stop: float) -> str:
+        text = moving.show(stop)
+        return f"≈ {text}" if stop not in moving.stops and text in map(moving.show, moving.stops) else text
+
     st.select_slider(
         moving.label,
         sorted({value, *moving.stops}),
-        value,
-        format_func=lambda stop: moving.show(stop) if stop in moving.stops else f"{stop:.15g}",
+        cast(float, Fraction(value)),  # As in `slider`.
+        format_func=label,
         **wire(moving.key, value, lambda stop: session.replace(moving.moved(session.values(), stop))),
     )
 

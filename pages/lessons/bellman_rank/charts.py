@@ -34,8 +34,8 @@ def picture(matrix: Floats, positive: str = RED) -> str:
 
 
 @template
-def product_chart(halves: bool) -> alt.TopLevelMixin:
-    """Tables: blocks (left, right, top, bottom, picture) and labels (x, y, text), on the unit square.
+def product_chart() -> alt.TopLevelMixin:
+    """Tables: blocks (left, right, top, bottom, picture, halves) and labels (x, y, text), on the unit square.
 
     With `halves`, the upper rows are named as those that steer and the lower as those that fall.
     """
@@ -45,7 +45,7 @@ def product_chart(halves: bool) -> alt.TopLevelMixin:
 
     def y(field: str) -> alt.Y:
         axis = alt.Axis(
-            values=[0.275, 0.625] if halves else [],
+            values=alt.ExprRef("length(data('blocks')) && data('blocks')[0].halves ? [0.275, 0.625] : []"),
             labelExpr="datum.value < 0.5 ? 'gets through' : 'falls'",
             labelAngle=-90,
             labelAlign="center",

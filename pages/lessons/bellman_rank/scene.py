@@ -56,8 +56,9 @@ def _product(w: Floats, v: Floats, steering: int) -> Figure:
         (v_centre, middle - half - 0.06, f"{inner} × {size}"),
         (v_centre, middle + half + 0.07, "v: each guess's\nerror there"),
     ]
-    return product_chart(2 * steering <= size).fill(
-        blocks=pd.DataFrame(blocks, columns=["left", "right", "top", "bottom", "picture"]),
+    placed = pd.DataFrame(blocks, columns=["left", "right", "top", "bottom", "picture"])
+    return product_chart().fill(
+        blocks=placed.assign(halves=2 * steering <= size),
         labels=pd.DataFrame(labels, columns=["x", "y", "text"]),
     )
 
