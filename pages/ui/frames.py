@@ -54,8 +54,9 @@ def _column(column: "Series") -> str:
     if column.dtype.kind != "f":
         return column.to_json(orient="values")
     numbers = column.to_numpy(float)
+    digits = DIGITS if len(numbers) > 1 else 17  # A lone number may end an axis, which Vega rounds outwards.
     cells = zip(numbers.tolist(), np.isfinite(numbers), strict=True)
-    return "[" + ",".join(f"{number:.{DIGITS}g}" if finite else "null" for number, finite in cells) + "]"
+    return "[" + ",".join(f"{number:.{digits}g}" if finite else "null" for number, finite in cells) + "]"
 
 
 def _html(texts: Texts) -> dict[str, list[str] | None]:

@@ -14,6 +14,8 @@ from pages.jobs.run_task import Watched, as_task, run_here
 from pages.settings import Number, Slider, Values
 from pages.shell import links
 from pages.shell.catalog import PAGES
+from pages.teaching import plans
+from pages.teaching.reading import following
 from pages.ui import frames
 from pages.ui.charts.figure import Figure
 from pages.ui.scene import Scene
@@ -83,6 +85,32 @@ def test_a_frames_text_holds_no_markup_of_a_users_and_no_formula():
     assert texts["takeaway"] == ["<p>&lt;img src=x&gt; ![a](b) $1</p>\n"]
     assert texts["raw"] == ["<p>&lt;img src=x&gt; ![a](b)</p>\n"]
     assert texts["formula"] is None
+
+
+PLAN = b"""
+version = 3
+title = "Steps"
+[[steps]]
+title = "Shorter steps"
+link = "effective_solution"
+prose = "They agree on {{agreement}} of states."
+slider = "dt"
+stops = [0.001, 0.5]
+"""
+
+
+def test_the_number_that_a_step_quotes_follows_its_slider_and_readers_share_the_work():
+    def task():
+        (step,) = plans.parse("steps", PLAN).steps
+        at_stops = stops.settings_at_stops(step.slider, step.values, step.page.all_settings)
+        return stops.frames_task(following.source(step, answered=False), at_stops)
+
+    page = PAGES["effective_solution"]
+    shares = [page.finished(links.decode({"dt": dt})[0]).numbers["agreement"] for dt in ("0.001", "0.5")]
+    prose = [one["texts"]["reading-prose"] for one in unpacked(task())["frames"]]
+    assert shares[0] != shares[1]
+    assert prose == [[f"<p>They agree on {share} of states.</p>\n"] for share in shares]
+    assert task() == task()
 
 
 @pytest.mark.slow
