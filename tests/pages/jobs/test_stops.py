@@ -15,7 +15,7 @@ from pages.settings import Number, Slider, Values
 from pages.shell import links
 from pages.shell.catalog import PAGES
 from pages.teaching import plans
-from pages.teaching.reading import following
+from pages.teaching.reading import picture
 from pages.ui import frames
 from pages.ui.charts.figure import Figure
 from pages.ui.scene import Scene
@@ -103,7 +103,7 @@ def test_the_number_that_a_step_quotes_follows_its_slider_and_readers_share_the_
     def task():
         (step,) = plans.parse("steps", PLAN).steps
         at_stops = stops.settings_at_stops(step.slider, step.values, step.page.all_settings)
-        return stops.frames_task(following.source(step, answered=False), at_stops)
+        return stops.frames_task(picture._source(picture._Screen(step, False)), at_stops)
 
     page = PAGES["effective_solution"]
     shares = [page.finished(links.decode({"dt": dt})[0]).numbers["agreement"] for dt in ("0.001", "0.5")]
