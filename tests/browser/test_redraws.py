@@ -30,7 +30,8 @@ LONGEST_DOUBLE = """() => {
         const parts = document.querySelectorAll(
             'h1, .st-key-takeaway, .st-key-controls, [role=tablist], [data-testid=stWidgetLabel]');
         const names = [...parts].filter(part => part.offsetParent)
-            .map(part => part.matches('label') ? part.innerText : part.role ?? part.className)
+            .map(part => part.matches('[data-testid=stWidgetLabel]')
+                ? part.innerText : part.role ?? part.className)
             .filter(name => name.trim());
         const doubled = names.filter((name, place) => names.indexOf(name) < place);
         for (const name in since) if (!doubled.includes(name)) delete since[name];
