@@ -6,7 +6,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.harness import chromium, serve, settle
 
-SECONDS = 5
+SECONDS, CALMING_SECONDS = 8, 20
 
 
 def busy_share(browser: Browser, page: Page) -> float:
@@ -16,7 +16,7 @@ def busy_share(browser: Browser, page: Page) -> float:
     def used() -> float:
         return float(sum(one["cpuTime"] for one in session.send("SystemInfo.getProcessInfo")["processInfo"]))
 
-    page.wait_for_timeout(1500)  # Let the last gesture's own drawing end.
+    page.wait_for_timeout(1000 * CALMING_SECONDS)  # The browser tidies up for a while after its last work.
     before, start = used(), time.monotonic()
     page.wait_for_timeout(1000 * SECONDS)
     return (used() - before) / (time.monotonic() - start)
@@ -40,8 +40,10 @@ def main() -> None:
         page.set_viewport_size({"width": 1280, "height": 720})
         page.goto(server.url)
         settle(page)
-        page.wait_for_timeout(10_000)
         shares["Home, once the boats have arrived"] = busy_share(browser, page)
+        page.goto(f"{server.url}/notation")
+        settle(page)
+        shares["Notation, which has no animation"] = busy_share(browser, page)
     print("| state | share of a core | against playing |\n|---|---|---|")
     for state, share in shares.items():
         print(f"| {state} | {share:.1%} | {share / shares['Control, playing']:.2f} |")
