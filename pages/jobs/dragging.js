@@ -2,13 +2,14 @@
 // its thumb, the number of the frame there, or null at the place that the server drew.
 const followDrags = () => {
   const NEAR = 100; // Pixels from a slider, within which a pointer asks for its frames.
+  const LINGER = 80; // Milliseconds for which it must be near without a press.
   const KEPT = 6; // Packs of frames.
   const PATIENCE = 3000; // Milliseconds before a request that got no frames may be repeated.
   const scene = standIns();
   const packs = new Map();
   const askedAt = new Map();
   let page = { sliders: [] };
-  let send, held, drawing, outdated, arrivedAt;
+  let send, held, drawing, outdated, arrivedAt, lingering;
 
   const elements = () => document.querySelectorAll('$slider');
   const described = (element) => {
@@ -64,6 +65,7 @@ const followDrags = () => {
 
   const listen = (kind, listener) => window.addEventListener(kind, listener, { capture: true, passive: true });
   listen("pointerdown", ({ target }) => {
+    lingering = clearTimeout(lingering);
     const element = target.closest?.('$slider');
     const slider = element && described(element);
     if (!slider) return;
@@ -86,7 +88,12 @@ const followDrags = () => {
       return Math.max(left - x, x - right, top - y, y - bottom);
     };
     const [nearest] = [...elements()].sort((one, other) => distance(one) - distance(other));
-    if (nearest && distance(nearest) < NEAR) ask(described(nearest));
+    if (!nearest || distance(nearest) >= NEAR) return;
+    // Streamlit sends changes made at the same moment as one rerun of one fragment, which would lose a click.
+    lingering ??= setTimeout(() => {
+      lingering = undefined;
+      ask(described(nearest));
+    }, LINGER);
   });
 
   const receive = async ({ pack, frames, wait }) => {
