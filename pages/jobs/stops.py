@@ -75,7 +75,7 @@ def _seconds(source: Source, stop: Stop) -> float | None:
 def _frame(source: Source, stop: Stop) -> Frame | None:
     values = Values(dict(stop))
     scene = scene_at(source, values)
-    return scene and frames.frame(scene, source.texts(values, scene))
+    return frames.frame(scene, source.texts(values, scene)) if scene else None
 
 
 def _pack(source: Source, stops: tuple[Stop | None, ...]) -> Iterator[str]:

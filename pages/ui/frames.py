@@ -52,7 +52,7 @@ def blocks(scene: Scene) -> str | None:
 
 def _column(column: "Series") -> str:
     if column.dtype.kind != "f":
-        return column.to_json(orient="values")
+        return column.to_json(orient="records")
     numbers = column.to_numpy(float)
     digits = DIGITS if len(numbers) > 1 else 17  # A lone number may end an axis, which Vega rounds outwards.
     cells = zip(numbers.tolist(), np.isfinite(numbers), strict=True)
