@@ -131,6 +131,6 @@ const followDrags = () => {
 
 export default function ({ data, setTriggerValue }) {
   const drags = (window.bellmanLabDrags ??= followDrags());
-  drags.update(data, (pack) => setTriggerValue("ask", pack));
+  drags.update(data, (pack) => sendAtOnce(() => setTriggerValue("ask", pack)));
   return () => drags.leave(data.serial);
 }

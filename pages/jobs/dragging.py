@@ -22,6 +22,7 @@ UI = Path(frames.__file__).parent
 SCRIPT = "".join(
     (
         internals.VEGA_VIEW,
+        internals.SEND_AT_ONCE,
         *map(internals.asset, (UI / "frames.js", UI / "stand_ins.js", Path(__file__).with_suffix(".js"))),
     )
 )

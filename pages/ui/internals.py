@@ -61,6 +61,21 @@ const vegaView = (chart) => {
 """A script that finds the Vega view of a chart's element, which Streamlit keeps in a React ref. Streamlit
 changes that view's tables only through its `data`, `insert` and `remove`."""
 
+SEND_AT_ONCE = """
+const sendAtOnce = (changeWidget) => {
+  const [later, due] = [window.setTimeout, []];
+  window.setTimeout = (act, delay) => (delay === 0 ? due.push(act) : later(act, delay));
+  try {
+    changeWidget();
+  } finally {
+    window.setTimeout = later;
+  }
+  due.forEach((act) => act());
+};
+"""
+"""A script that sends a widget's change without Streamlit's timer of 0 ms. A click that came before that
+timer would join the same message, which reruns only the first change's fragment, and so would be lost."""
+
 
 def asset(path: Path) -> str:
     """A style sheet or script of ours, in which `$main` and the like stand for the selectors above."""

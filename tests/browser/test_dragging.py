@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.drag import along, thumb
 from benchmarks.harness import settle
@@ -84,3 +85,16 @@ def test_the_picture_follows_a_finger(browser, server):
         settle(page)
         wait_for_drag(page, None)
         assert_shows(page, *during)
+
+
+def test_a_click_just_after_a_request_for_frames_is_heard(page, server):
+    """This checks `internals.SEND_AT_ONCE`."""
+    slider = slider_on(page, f"{server.url}/effective_solution", "Step size")
+    page.get_by_role("button", name="Share").evaluate(
+        """(button, [clientX, clientY]) => {
+            window.dispatchEvent(new PointerEvent('pointermove', {clientX, clientY}));
+            button.click();
+        }""",
+        list(thumb(slider)),
+    )
+    expect(page.get_by_test_id("stCode")).to_contain_text("effective_solution?")
