@@ -19,3 +19,16 @@ const unpackFrames = async (packed) => {
   const figure = (tables) => Object.entries(tables).map(([name, table]) => [name, maker(table)]);
   return frames.map((frame) => frame && { ...frame, tables: frame.tables.map(figure) });
 };
+
+// Gives a Vega view's table new rows, and returns those that it then holds. `before` is what this function
+// last returned, if anything. Those rows are changed in place, so the browser need not make their marks anew.
+const changeRows = (view, name, before, rows) => {
+  const kept = before?.slice(0, rows.length) ?? [];
+  const added = rows.slice(kept.length);
+  const change = view.changeset().remove(before?.slice(rows.length) ?? (() => true)).insert(added);
+  kept.forEach((old, index) => {
+    for (const [field, value] of Object.entries(rows[index])) if (old[field] !== value) change.modify(old, field, value);
+  });
+  view.change(name, change);
+  return [...kept, ...added];
+};

@@ -9,6 +9,7 @@ const standIns = () => {
     const [data, insert, remove] = [view.data, view.insert, view.remove].map((method) => method.bind(view));
     const theirs = new Map();
     const swapped = new Map(); // For each table that shows our rows, the function that made them.
+    const ours = new Map(); // And those rows.
     const keep = (name, rows) => {
       theirs.set(name, rows);
       swapped.delete(name);
@@ -16,23 +17,23 @@ const standIns = () => {
     view.data = (name, rows) => (rows ? (keep(name, rows), data(name, rows)) : data(name));
     view.insert = (name, rows) => (swapped.has(name) ? view.data(name, rows) : (keep(name, rows), insert(name, rows)));
     view.remove = (name, test) => (keep(name, []), remove(name, test));
-    const write = (tables) => {
-      for (const [name, rows] of tables) data(name, rows);
-      return tables.length && view.resize().runAsync();
-    };
+    const redraw = (tables) => tables.length && view.resize().runAsync();
     return {
       swap(tables) {
         const changed = tables.filter(([name, rows]) => swapped.get(name) !== rows);
         for (const [name, rows] of changed) {
           if (!theirs.has(name)) theirs.set(name, [...data(name)]);
+          const before = swapped.has(name) ? ours.get(name) : null;
+          ours.set(name, changeRows(view, name, before, rows()));
           swapped.set(name, rows);
         }
-        return write(changed.map(([name, rows]) => [name, rows()]));
+        return redraw(changed);
       },
       giveBack() {
-        const tables = [...swapped.keys()].map((name) => [name, theirs.get(name)]);
+        const names = [...swapped.keys()];
         swapped.clear();
-        return write(tables);
+        for (const name of names) data(name, theirs.get(name));
+        return redraw(names);
       },
     };
   };

@@ -44,6 +44,8 @@ def test_picture_and_takeaway_follow_the_mouse_and_the_link_holds_the_end(page, 
     start, before = thumb(slider), shown(page)
     page.mouse.move(*start)
     page.mouse.down()
+    page.mouse.move(*along(slider, 0))  # The next frame changes this one's rows in place.
+    wait_for_drag(page, "following")
     page.mouse.move(*along(slider, 1))
     wait_for_drag(page, "following")
     during = shown(page)

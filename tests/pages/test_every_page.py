@@ -109,7 +109,7 @@ REFUSED = {
     ("rates", "most"): "Lower the state dimension",
     ("rates", "hard and small"): "Lower the state dimension",
     ("control", "most"): "Lower the samples",
-    ("regret", "most"): "Lower or change the observations",
+    ("regret", "most"): "Lower the runs",
 }
 """What the message says, at each corner where a server that allows 10 s must refuse. All others draw."""
 

@@ -133,15 +133,14 @@ def value_map(names: tuple[str, ...]) -> alt.TopLevelMixin:
     )
     return alt.layer(
         source("scale").mark_point(size=0, tooltip=False).encode(opacity=shade),
-        squares.mark_rect(tooltip=False).encode(color=action_colour(names, legend=False), opacity=shade),
+        squares.mark_rect(cursor="pointer", tooltip=False)
+        .encode(color=action_colour(names, legend=False), opacity=shade)
+        .add_params(alt.selection_point(name=SPOT, fields=["s1", "s2"], toggle=False, clear=False)),
         cells.transform_filter("round(datum.s1 * 20) % 4 == 2 && round(datum.s2 * 20) % 4 == 2")
         .mark_text(tooltip=False)
         .encode(x=X, y=Y, text=alt.Text("value:Q", format=".2f")),
         *_harbours(names),
         _boat(source("spot")),
-        squares.mark_rect(opacity=0, cursor="pointer", tooltip=False).add_params(
-            alt.selection_point(name=SPOT, fields=["s1", "s2"], toggle=False, clear=False)
-        ),
         view=WATER,
         title=_title("The best value at each spot", "Colour: the action that has it"),
     )
