@@ -23,7 +23,9 @@ def test_the_examples_run_and_the_added_learner_learns():
 
 
 def test_every_link_key_is_listed_with_its_default():
-    rows = re.findall(r"^\| `(\w+)` \|.*?\| `?(.*?)`? \|", DOC.partition("## Link keys")[2], re.MULTILINE)
+    links = (Path(__file__).parents[2] / "docs" / "links.md").read_text(encoding="utf-8")
+    table = links.partition("## Exploration")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| `(\w+)` \|.*?\| `?(.*?)`? \|", table, re.MULTILINE)
     settings = [setting for setting in LINKED[PAGES["regret"]] if setting is not PAGES["regret"].tab]
     expected = {setting.key: setting.write(setting.left_out or setting.default) for setting in settings}
     assert dict(rows) == expected | {"learners": "all but PSRL"}
