@@ -28,4 +28,4 @@ def test_every_link_key_is_listed_with_its_default():
     rows = re.findall(r"^\| `(\w+)` \|.*?\| `?(.*?)`? \|", table, re.MULTILINE)
     settings = [setting for setting in LINKED[PAGES["regret"]] if setting is not PAGES["regret"].tab]
     expected = {setting.key: setting.write(setting.left_out or setting.default) for setting in settings}
-    assert dict(rows) == expected | {"learners": "all but PSRL"}
+    assert dict(rows) == expected | {"learners": "all but PSRL", "lock_moves": "none"}
