@@ -112,6 +112,28 @@ def test_short_addresses_lead_to_the_app_with_their_settings(site, page, path):
     assert response.url == f"{site.url}/?dt=0.3"
 
 
+def test_a_first_visit_to_home_is_compressed_to_under_half(site, page):
+    page.add_init_script("performance.setResourceTimingBufferSize(10_000)")
+    page.goto(f"{site.url}/")
+    settle(page)
+    expect(page.locator(".stVegaLiteChart svg").first).to_be_visible()
+    files = page.evaluate("""() => performance.getEntries().filter(file => file.decodedBodySize)
+        .map(file => [file.name, file.encodedBodySize, file.decodedBodySize])""")
+    _, sent, unpacked = zip(*files, strict=True)
+    print(f"Home: {sum(sent) / 1e6:.2f} MB sent, {sum(unpacked) / 1e6:.2f} MB unpacked")
+    assert sum(sent) < sum(unpacked) / 2
+
+
+@pytest.mark.parametrize(
+    ("headers", "encoding"),
+    [({"Accept-Encoding": "gzip", "Via": "1.1 front"}, "gzip"), ({"Accept-Encoding": "identity"}, None)],
+)
+def test_compression_follows_what_is_asked_for_behind_another_proxy_too(site, page, headers, encoding):
+    response = page.request.get(f"{site.url}/", headers=headers)
+    assert response.headers.get("content-encoding") == encoding
+    assert "Accept-Encoding" in response.headers["vary"]
+
+
 def test_a_deep_link_trains_and_its_network_downloads(site, page):
     page.goto(f"{site.url}/training?norms=5,6,7&width=16&samples=512")
     settle(page)
