@@ -29,6 +29,7 @@ PYTEST = ("pytest", "--numprocesses=2")
 COMMANDS: dict[str, list[tuple[str, ...]]] = {
     "run": [("streamlit", "run", "app.py")],
     "room": [("streamlit", "run", "app.py")],
+    "site": [("pages.teaching.site", "site")],
     # A third worker uses the two cores while the others wait for their browsers.
     "test": [("pytest", "--numprocesses=3", "--dist=loadfile")],
     "quick": [(*PYTEST, "--dist=worksteal", "-m", "not slow")],
@@ -133,7 +134,7 @@ def floors() -> list[str]:
 
 def set_up(target: str) -> None:
     make_venv()
-    for ending in ("",) if target in ADDRESSES else ("", "-dev"):
+    for ending in ("",) if target in (*ADDRESSES, "site") else ("", "-dev"):
         file = Path(f"requirements{ending}.txt")
         install(VENV / f"installed{ending}", file.read_text(encoding="utf-8"), "-r", str(file))
         UNFINISHED.unlink(missing_ok=True)
@@ -159,7 +160,7 @@ def make(target: str) -> None:
         os.environ["STREAMLIT_SERVER_ADDRESS"] = address
         if os.name == "posix":
             os.execv(PYTHON, commands[0])  # So that a signal reaches the server.
-    else:
+    elif target != "site":
         os.environ.update(OMP_NUM_THREADS="1", PYTHONWARNDEFAULTENCODING="1")
     for command in commands:
         subprocess.run(command, check=True)

@@ -10,15 +10,17 @@ from streamlit.web import cli
 MODULES = {
     "check": "pages.teaching.checking",
     "mark": "pages.teaching.marking",
+    "site": "pages.teaching.site.command",
     "solutions": "pages.teaching.solutions",
 }
 """The subcommands that start no server."""
 USAGE = """\
-bellman-lab [FLAGS]            Start the app, for this computer only.
-bellman-lab room [FLAGS]       Start it for everyone on your network, such as a room with phones.
-bellman-lab check PLAN         List all of a plan's mistakes.
-bellman-lab solutions PLAN     Print the homework's solutions.
-bellman-lab mark PLAN FILES    Mark a folder or a zip of answer files. --output names the CSV.
+bellman-lab [FLAGS]                 Start the app, for this computer only.
+bellman-lab room [FLAGS]            Start it for everyone on your network, such as a room with phones.
+bellman-lab site FOLDER [PLAN ...]  Write the plans as static files. --app URL links them to the app.
+bellman-lab check PLAN              List all of a plan's mistakes.
+bellman-lab solutions PLAN          Print the homework's solutions.
+bellman-lab mark PLAN FILES         Mark a folder or a zip of answer files. --output names the CSV.
 
 FLAGS are those of `streamlit run`, such as --server.port=8600. `streamlit run --help` lists them."""
 

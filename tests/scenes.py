@@ -7,6 +7,8 @@ import numpy as np
 
 from pages.shell import links
 from pages.shell.catalog import PAGES
+from pages.teaching.site import handout
+from pages.teaching.site.computing import compute
 from pages.ui import exports
 from pages.ui.scene import Caption
 from tests.claims import finish
@@ -49,3 +51,13 @@ def assert_presentable(scenes):
     figures = [figure for scene in scenes for figure in scene.figures.values()]
     assert all(exports.figure_csv(figure).count(b"\n") > 1 for figure in figures)
     assert all(b"<text" in svg for svg in exports.printed_svgs([(figure, 600) for figure in figures]))
+
+
+def printed(plan, scene=None):
+    """Return the plan's handout. With `scene`, every step shows that and nothing is computed."""
+
+    def scene_of(view):
+        return scene or view.page.finished(view.values)
+
+    steps = [compute(number, step, scene_of) for number, step in enumerate(plan.steps, 1)]
+    return handout.file(plan, steps).decode()

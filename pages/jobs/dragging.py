@@ -80,5 +80,5 @@ def offer(
         track = [None if place == position else slider.stops.index(place) for place in places]
         described.append({"label": slider.label, "pack": pack, "track": track})
     with st.container(key="browser-dragging"):
-        drawn = {"specs": frames.specs(shown), "blocks": frames.blocks(shown)}
+        drawn = {"specs": frames.specs(shown.figures), "blocks": frames.blocks(shown)}
         _mount(source, offered, {"sliders": described, **drawn})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
 from pages.jobs.queue import TIER_SECONDS, Task
-from pages.jobs.run_task import Results, Tasks, run_all, run_here
+from pages.jobs.run_task import Results, Tasks, run_all
 from pages.settings import Setting, Settings, Slider, Values
 from pages.ui import frames
 from pages.ui.frames import Frame, Texts
@@ -37,21 +37,6 @@ class Source(NamedTuple):
     """Returns what else on the page depends on the slider."""
 
 
-def scene_at(source: Source, values: Values, run: Callable[[Task[Any]], Any] = run_here) -> Scene | None:
-    """Return the scene at `values`, whose tasks `run` computes, or None if those values are refused."""
-    try:
-        return source.scene(values, run_all(source.tasks(values), run))
-    except Refusal:
-        return None
-
-
-def scenes_at_stops(
-    source: Source, slider: Slider, values: Values, run: Callable[[Task[Any]], Any] = run_here
-) -> Iterator[Scene | None]:
-    """Yield the scene at each of the slider's stops, however long it takes, or None where it is refused."""
-    return (scene_at(source, slider.moved(values, stop), run) for stop in slider.stops)
-
-
 def settings_at_stops(slider: Slider, values: Values, settings: Settings) -> tuple[Stop, ...]:
     """Return `settings` at each stop. Visitors who differ only in others get the same answer."""
     moved = (slider.moved(values, stop) for stop in slider.stops)
@@ -74,8 +59,11 @@ def _seconds(source: Source, stop: Stop) -> float | None:
 @remember
 def _frame(source: Source, stop: Stop) -> Frame | None:
     values = Values(dict(stop))
-    scene = scene_at(source, values)
-    return frames.frame(scene, source.texts(values, scene)) if scene else None
+    try:
+        scene = source.scene(values, run_all(source.tasks(values)))
+    except Refusal:
+        return None
+    return frames.frame(scene, source.texts(values, scene))
 
 
 def _pack(source: Source, stops: tuple[Stop | None, ...]) -> Iterator[str]:

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.settings import session
 from pages.settings.session import PRESENT
 from pages.ui import errors
-from pages.ui.charts.figure import Figure, described, styled
+from pages.ui.charts.figure import Figure, styled
 
 
 def on_show() -> dict[str, Figure]:
@@ -54,7 +54,7 @@ def draw(name: str, figure: Figure, height: int, **options: Any) -> None:
         spec={**styled(spec, projector=session.values()[PRESENT]), "datasets": figure.datasets},
         width="stretch",
         height=height,
-        alt=figure.alt or f"A chart of {name}. {described(spec)}".strip(),
+        alt=figure.description(name),
         **wiring,
         **options,
     )

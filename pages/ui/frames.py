@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from pages.ui.charts.figure import Figure
 from pages.ui.scene import Caption, Link, Scene
 
 if TYPE_CHECKING:
@@ -39,9 +40,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def specs(scene: Scene) -> list[str]:
-    """Return a digest of the spec of each of the scene's figures."""
-    return [_digest(figure.spec) for figure in scene.figures.values()]
+def specs(figures: Mapping[str, Figure]) -> list[str]:
+    """Return a digest of each figure's spec."""
+    return [_digest(figure.spec) for figure in figures.values()]
 
 
 def blocks(scene: Scene) -> str | None:
@@ -69,15 +70,19 @@ def _html(texts: Texts) -> dict[str, list[str] | None]:
     }
 
 
+def tables(figures: Mapping[str, Figure]) -> list[dict[str, dict[str, str]]]:
+    """Return the figures' tables, as a frame holds them."""
+    return [
+        {name: {str(key): _column(table[key]) for key in table} for name, table in figure.tables.items()}
+        for figure in figures.values()
+    ]
+
+
 def frame(scene: Scene, texts: Texts) -> Frame:
     """Return the scene's figures, takeaway and readings as a frame, with these other `texts`."""
-    tables = [
-        {name: {str(key): _column(table[key]) for key in table} for name, table in figure.tables.items()}
-        for figure in scene.figures.values()
-    ]
     readings = [f"{name} **{reading}**" for name, reading in scene.readings.items()]
     html = _html({"takeaway": [scene.takeaway], "readings": readings, **texts})
-    return Frame(specs(scene), tables, html, blocks(scene))
+    return Frame(specs(scene.figures), tables(scene.figures), html, blocks(scene))
 
 
 def packed(frames: Sequence[Frame | None]) -> str:

@@ -14,6 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 
 Popover = PopoverContainer
+STATIC = Path(st.__file__).parent / "static/static"
 
 SELECTORS = {
     "app": '[data-testid="stApp"]',
@@ -89,7 +90,7 @@ def rerun_on_reconnection() -> None:
 
 def katex_script() -> str:
     """Return a script that defines `katex`, cut from the bundle with which Streamlit draws formulas."""
-    (bundle,) = (Path(st.__file__).parent / "static/static/js").glob("rehype-katex.*.js")
+    (bundle,) = STATIC.glob("js/rehype-katex.*.js")
     found = re.match(
         r"(?:import[^;]*;)*(.*?([\w$]+)=\{version:.*?__domTree:\{.*?\}\};)",
         bundle.read_text(encoding="utf-8"),
@@ -97,6 +98,30 @@ def katex_script() -> str:
     )
     assert found, "Streamlit bundles KaTeX in another way."
     return f"var katex = (() => {{ {found[1]} return {found[2]}; }})();"
+
+
+def _style_rules(pattern: str) -> str:
+    """Return the rules of Streamlit's style sheet that match `pattern`, with bare names for their fonts."""
+    (sheet,) = STATIC.glob("css/index.*.css")
+    rules = re.findall(r"[^{}]+\{[^{}]*\}", sheet.read_text(encoding="utf-8"))
+    found = "".join(rule for rule in rules if re.search(pattern, rule))
+    assert found, "Streamlit keeps its styles in another way."
+    return found.replace("../media/", "")
+
+
+def formula_style() -> str:
+    """Return KaTeX's style sheet, which suits the HTML of `katex_script`."""
+    return _style_rules("(?i)katex")
+
+
+def text_font_style() -> str:
+    """Return the rule that loads the app's upright text font, for which the charts are laid out."""
+    return _style_rules("SourceSansVF-Upright")
+
+
+def font(name: str) -> bytes:
+    """Return the file of one of Streamlit's fonts."""
+    return (STATIC / "media" / name).read_bytes()
 
 
 def came_by_history() -> bool:

@@ -81,6 +81,10 @@ class Figure:
         """Return a copy with these `headings` added."""
         return replace(self, headings={**self.headings, **headings})
 
+    def description(self, name: str) -> str:
+        """Return what the figure of this name shows, for those who cannot see it."""
+        return self.alt or f"A chart of {name}. {described(self.spec)}".strip()
+
     @property
     def nbytes(self) -> int:
         """The tables, and their copy in `datasets`."""

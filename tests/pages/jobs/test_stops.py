@@ -53,12 +53,6 @@ def unpacked(task):
     return json.loads(gzip.decompress(base64.b64decode(run_here(task))))
 
 
-def test_every_stop_has_its_scene_unless_it_is_refused():
-    scenes = stops.scenes_at_stops(SOURCE, Slider.of(SIZE), Values())
-    takeaways = [one and one.takeaway for one in scenes]
-    assert takeaways == [None, "It is **4**.", "It is **9**.", "It is **160000**."]
-
-
 def test_only_cheap_stops_have_frames_and_they_share_equal_columns():
     pack = unpacked(task_at(Values()))
     refused, two, three, costly = pack["frames"]
@@ -130,7 +124,7 @@ def test_both_ends_of_a_main_slider_have_frames_that_fit_the_charts_on_the_page(
     at_stops = stops.settings_at_stops(slider, values, page.all_settings)
     source = stops.Source(page.first_screen.tasks, page.first_screen.scene)
     first, last = unpacked(stops.frames_task(source, (at_stops[0], at_stops[-1])))["frames"]
-    assert first["specs"] == last["specs"] == frames.specs(page.finished(values))
+    assert first["specs"] == last["specs"] == frames.specs(page.finished(values).figures)
     assert first["tables"] != last["tables"]
     assert first["texts"]["takeaway"] and last["texts"]["takeaway"]
     assert len(slider.stops) <= stops.MOST_STOPS

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pages.teaching import homework, plans, slides
-from pages.teaching.lecture_page import printing
 from pages.ui.scene import Scene
 from pages.ui.text import WORD_JOINER, plain
 from tests.driver import visit
+from tests.scenes import printed
 
 STEP = {"title": "S", "link": "notation", "question": "Q"}
 TASK = {"title": "T", "link": "effective_solution", "question": "Q"}
@@ -95,5 +95,5 @@ def test_markdown_is_drawn_in_the_list_on_the_projector_and_in_the_handout_but_l
     for link in (f"lecture?lecture={name}", f"notation?lecture={name}&teaching=1"):
         said = " ".join(part.value for part in visit(link).markdown)
         assert r"Is **this** $\gamma$?" in said and "![a](" not in said
-    page = printing.document(plan, [Scene()]).decode()
+    page = printed(plan, Scene())
     assert page.count("<strong>this</strong>") == page.count("<math") == 2 and "<img" not in page

@@ -1,9 +1,9 @@
 import pytest
 
 from pages.teaching import checking, plans, proofreading
-from pages.teaching.lecture_page import printing
 from pages.topics.continuous.settings import DT, NORMS
 from pages.ui.scene import Scene
+from tests.scenes import printed
 from core import Refusal
 
 PREDICTION = "question = 'Q'\npredict = true\nchoices = ['a', 'b']\n"
@@ -31,8 +31,8 @@ def test_prose_without_a_link_is_a_slide_of_one_click():
 
 def test_the_handout_prints_a_readers_paragraphs_with_their_numbers():
     read = plans.parse("p", plan("prose = 'First'\nquestion = 'Q'\nafterwards = 'Then {{agreement}}'"))
-    printed = printing.document(read, [Scene(numbers={"agreement": "7%"})]).decode()
-    assert printed.index("<p>First</p>") < printed.index("<p>Q</p>") < printed.index("<p>Then 7%</p>")
+    page = printed(read, Scene(numbers={"agreement": "7%"}))
+    assert page.index("<p>First</p>") < page.index("<p>Q</p>") < page.index("<p>Then 7%</p>")
 
 
 def test_a_slider_is_a_number_of_the_page_or_one_of_its_topic():

@@ -9,13 +9,13 @@ import pytest
 from pages.settings import Values
 from pages.shell import links
 from pages.shell.catalog import PAGES
-from pages.teaching import plans, slide_screens, slides
-from pages.teaching.lecture_page import printing
+from pages.teaching import plans, slides
 from pages.teaching.places import Place
-from pages.teaching.plan import View
+from pages.teaching.site.markup import Markup
 from pages.ui.scene import Row, Scene, Table
 from pages.ui.statements import STATEMENTS
 from tests.driver import charts, visit
+from tests.scenes import printed
 
 ROOT = Path(__file__).parents[3]
 PLAN = """
@@ -83,8 +83,8 @@ def test_making_a_statement_inert_changes_only_spaces_and_every_formula_prints(n
     assert slides.inert(text).replace(" ", "") == text.replace(" ", "")
     plan = plans.parse("one", f'version = 2\ntitle = "T"\n[[steps]]\nstatement = "{name}"'.encode())
     assert "\n".join(plan.steps[0].slide) == text
-    printed = printing.markdown(text)
-    assert "<math" in printed and not re.search(r"[$\\]|<code", printed)
+    html = Markup().paragraphs(text)
+    assert 'class="katex"' in html and not re.search(r"[$\\]|<code", html)
 
 
 def test_every_statement_is_on_a_page():
@@ -131,9 +131,7 @@ def test_a_handout_holds_its_figures_and_keeps_a_plans_text_as_text():
     nasty = r"""<script>1</script> <img src=x onerror=1> ![a](http://example.org/a.png) [b](http://example.org)
 $\text{<img src=x onerror=1>}$ $\href{http://example.org}{c}$ $\frac{$"""
     plan = plans.parse("mine", PLAN.replace("Last.", nasty).replace("Now?", "<b>Now?</b>").encode())
-    page = printing.document(
-        plan, [slide_screens.scene_of(View(step.page, step.values)) for step in plan.steps]
-    ).decode()
+    page = printed(plan)
     tags = Tags(page).found
     assert not {tag for tag, _ in tags} & {"script", "a", "b", "link", "iframe"}
     assert not any(key == "href" or key.startswith("on") for _, attrs in tags for key in attrs)
@@ -167,15 +165,15 @@ def test_a_step_that_links_to_a_tab_projects_and_prints_that_tab():
     first_screen = step.page.finished(step.values.having(step.page.tab, ""))
     assert app.get_by_key("takeaway").markdown[0].value == scene.takeaway != first_screen.takeaway
     assert [set(tables) for _, tables in charts(app)] == [set(one.tables) for one in scene.figures.values()]
-    printed = printing.document(plan, [slide_screens.scene_of(step.views[-1])]).decode()
-    assert printing.markdown(slides.inert(scene.takeaway)) in printed
-    assert re.findall(r'alt="A chart of (.*?)\. ', printed) == list(scene.figures)
+    page = printed(plan)
+    assert Markup().paragraphs(scene.takeaway) in page
+    assert re.findall(r'alt="A chart of (.*?)\. ', page) == list(scene.figures)
 
 
 def test_a_tab_without_a_figure_is_printed_as_its_text_and_tables():
     plan = plan_of_one_step("notation?notation_tab=continuous_symbols")
-    assert "<table>" in printing.document(plan, [slide_screens.scene_of(plan.steps[0].views[-1])]).decode()
+    assert "<table" in printed(plan)
     table = Table(pd.DataFrame({"<b>name</b>": ["<script>" + "long " * 30 + "end"], "share": [1 / 3]}))
-    printed = printing.document(plan, [Scene(above=[Row(["Words."], [table])])]).decode()
-    assert all(text in printed for text in ("Words.", "&lt;script&gt;", "long end", "0.3333<"))
-    assert not {tag for tag, _ in Tags(printed).found} & {"script", "b"}
+    page = printed(plan, Scene(above=[Row(["Words."], [table])]))
+    assert all(text in page for text in ("Words.", "&lt;script&gt;", "long end", "0.3333<"))
+    assert not {tag for tag, _ in Tags(page).found} & {"script", "b"}

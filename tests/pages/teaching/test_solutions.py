@@ -5,8 +5,9 @@ import pytest
 
 from pages.settings import upload_store
 from pages.teaching import homework, plans, projector, slides, solutions
-from pages.teaching.lecture_page import handout, printing
+from pages.teaching.lecture_page.handout import computed_steps
 from pages.teaching.places import Place
+from pages.teaching.site import handout
 from pages.ui import browser
 from tests.driver import APP, visit
 
@@ -71,7 +72,7 @@ def test_neither_the_download_nor_the_plans_hash_makes_a_student_its_uploader(na
 
 def test_the_handout_the_presenter_and_the_task_hold_no_solution_even_for_the_uploader(name):
     plan, kept = plans.load(name), storage_after_uploading(PLAN)
-    printed = printing.document(plan, handout.scenes(plan)).decode()
+    printed = handout.file(plan, computed_steps(plan)).decode()
     presenter = text_of("presenter", kept | {projector.ON_SCREEN: Place(plan, 1).query})
     task = text_of(f"notation?lecture={name}&task=1", kept)
     assert "What is the rank" in printed and "The end" in presenter and "What is the rank" in task
