@@ -58,9 +58,10 @@ def test_every_sample_names_a_known_language():
     assert {one.language for one in SAMPLES} <= {"python", "toml", "csv", "json", "html", "sh", "text"}
 
 
-def the_added_learner_learns(names, printed):
+def the_added_learner_learns_but_loses_to_optimism(names, printed):
     mine = names["mine"].mean(axis=0)
-    return mine[-1] - mine[-201] < mine[199] / 5
+    optimist = episodic.regret(episodic.Lock(), "global_optimism", episodes=len(mine), seeds=3).mean(axis=0)
+    return mine[-1] - mine[-201] < mine[199] / 5 and mine[-1] > 2 * optimist[-1]
 
 
 CLAIMS = {
@@ -70,8 +71,10 @@ CLAIMS = {
     ),
     ("control.md", "ct.System("): lambda names, printed: float(printed[0]) > float(printed[1]) / 4,
     ("learning.md", "again ="): lambda names, printed: names["run"].score > 50 and names["again"].careful,
-    ("exploration.md", "errors ="): lambda names, printed: names["errors"].shape == (80, 80),
-    ("exploration.md", "mine ="): the_added_learner_learns,
+    ("exploration.md", "errors ="): lambda names, printed: (
+        names["lock"] == episodic.Lock() and names["errors"].shape == (80, 80)
+    ),
+    ("exploration.md", "mine ="): the_added_learner_learns_but_loses_to_optimism,
     ("rewards.md", "problem.norms"): lambda names, printed: (
         names["problem"].names == ("ramp", "tent") and names["problem"].norms == pytest.approx((1.5, 2.8))
     ),
