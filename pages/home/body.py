@@ -12,7 +12,6 @@ from pages.shell import warm_up
 from pages.shell.catalog import BASICS, MENU
 from pages.topics.continuous import settings as shared
 from pages.ui import figures, layout
-from pages.ui.glossary import explained
 from pages.ui.text import plain
 
 SEA_HEIGHT = 350
@@ -27,13 +26,13 @@ def _lesson_cards(heading: str, lessons: list[Page]) -> None:
     for column, lesson in zip(st.columns(len(lessons), gap="xsmall"), lessons, strict=True):
         with column.container(border=True, height="stretch", key=f"landmark-{lesson.name}"):
             layout.page_link(lesson.name, lesson.label)
-            explained(lesson.gist or plain(lesson.question))
+            st.markdown(lesson.gist or plain(lesson.question))
 
 
 def _way_in(name: str, heading: str, text: str, **keys: str) -> None:
     with st.container(border=True, key=f"landmark-way-{heading.lower()}"):
         layout.page_link(name, f"{heading} →", **keys)
-        explained(text)
+        st.markdown(text)
 
 
 def draw(values: Values) -> None:

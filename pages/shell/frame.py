@@ -76,7 +76,7 @@ def _heading(page: Page, values: Values, in_use: InUse, subtitle: str) -> intern
         if with_maths:  # look.css sets it beside the lesson, or above it on a narrow screen.
             with st.container(key="statements"):
                 for name in page.statements:
-                    glossary.explained(statement(name))
+                    st.markdown(statement(name))
     if has_sidebar:
         with panel, errors.shown():
             controls.sidebar(in_use, page.part("controls", "WIDGETS", {}))

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import streamlit as st
 
 from pages.ui import controls, figures, layout
-from pages.ui.glossary import explained
 from pages.ui.scene import Block, Caption, Code, Download, Link, Notice, Pictures, Row, Table
 
 
@@ -14,7 +13,7 @@ def draw(blocks: Iterable[Block], special: controls.Widgets) -> None:
     for block in blocks:
         match block:
             case str():
-                explained(block)
+                st.markdown(block)
             case Caption(text):
                 st.caption(text)
             case Notice(text):

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.ui.glossary import explained
 
 VIA_MENU = "menu"
 """The key that marks a link as one that keeps the visitor's settings. It lists any keys that the link sets
@@ -27,7 +26,7 @@ def readings(numbers: Mapping[str, str]) -> None:
 def takeaway(sentence: str) -> None:
     """Draw the page's answer, which is Markdown, in its box."""
     with st.container(key="takeaway"):
-        explained(sentence)
+        st.markdown(sentence)
 
 
 def script_of(page: str) -> str:

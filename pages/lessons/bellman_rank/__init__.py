@@ -82,5 +82,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("rank", "pit", "odds", "earned", "predicted", "paid", "error", "guesses"),
     statements=("episodic", "bellman_rank"),
-    gist="Errors live in a few dimensions.",
+    gist="Why a huge world can be easy to learn.",
 )

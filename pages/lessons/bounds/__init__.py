@@ -61,5 +61,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("bound", "zero_loss", "orders", "loss", "certificate"),
     statements=("bellman_loss", "network", "objective", "theorem_constants", "theorem", "theorem_proof"),
-    gist="See what the theorem promises.",
+    gist="Compare the proved error with the real one.",
 )

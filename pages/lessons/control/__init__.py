@@ -132,5 +132,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("return", "solved", "random_return", "grid_return", "loss", "covered", "error"),
     statements=("bellman_loss", "fitted"),
-    gist="A pendulum, a car, or your log.",
+    gist="Learn to swing a pendulum up, or use your own data.",
 )

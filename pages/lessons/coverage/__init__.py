@@ -68,5 +68,5 @@ PAGE = Page(
         "constant_error",
     ),
     statements=("coverage",),
-    gist="A small loss, and wrong values.",
+    gist="See what goes wrong when data are missing.",
 )

@@ -50,5 +50,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("agreement", "gap", "bound", "gamma"),
     statements=("mdp", "optimal_q", "effective_solution", "gap"),
-    gist="Shrink the time step Δt, and the problem gets simple.",
+    gist="See how short time steps simplify the problem.",
 )

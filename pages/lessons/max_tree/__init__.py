@@ -35,5 +35,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("relus", "levels", "agreement"),
     statements=("network", "max_tree", "tree_bounds", "construction"),
-    gist="Let a network pick the best reward.",
+    gist="Build a network that picks the largest value.",
 )

@@ -42,5 +42,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("residual_error", "fitted_error"),
     statements=("bellman_loss", "double_sampling", "fitted"),
-    gist="Noise bends the paper's loss.",
+    gist="See how random motion misleads a learner.",
 )

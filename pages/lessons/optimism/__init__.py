@@ -93,5 +93,5 @@ PAGE = Page(
         "bellman_rank",
         "regret_bound",
     ),
-    gist="Play the best guess that fits the data.",
+    gist="Explore by trying what might be best.",
 )

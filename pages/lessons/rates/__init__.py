@@ -75,5 +75,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("slope", "trained_slope"),
     statements=("barron", "leaves", "construction", "theorem_constants", "theorem"),
-    gist="See how fast the error falls.",
+    gist="See how fast the error falls with more data.",
 )

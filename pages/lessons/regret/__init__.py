@@ -72,5 +72,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=(*LEARNERS.options, "lanes_growth", "observations_growth", "power", "worst_gap"),
     statements=("episodic", "confidence_set", "completeness", "bellman_rank", "potential", "regret_bound"),
-    gist="Pay for the rank, not for the states.",
+    gist="Count the reward that is lost while learning.",
 )

@@ -37,5 +37,5 @@ PAGE = Page(
     in_use=in_use,
     numbers=("norm", "error", "average_error", "bound"),
     statements=("barron", "leaves"),
-    gist="Copy each reward with a few neurons.",
+    gist="Approximate a reward with a few neurons.",
 )

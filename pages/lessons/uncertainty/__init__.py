@@ -73,5 +73,5 @@ PAGE = Page(
         "careful_outside",
     ),
     statements=("width", "width_theorems"),
-    gist="Bold in play, careful on a log.",
+    gist="When to try the unknown, and when to avoid it.",
 )

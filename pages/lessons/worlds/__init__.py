@@ -283,5 +283,5 @@ PAGE = Page(
         "ucbvi_growth",
     ),
     statements=("episodic", "completeness", "bellman_rank", "linear_mdp"),
-    gist="A lake, a river, or your own.",
+    gist="Solve a small world, or bring your own.",
 )

@@ -13,7 +13,6 @@ from pages.teaching.reading.bookmark import Bookmark
 from pages.teaching.reading.content import Words, is_predicting, view_shown, words
 from pages.teaching.settings import CHOICE, REVEALED
 from pages.ui import controls, errors, internals
-from pages.ui.glossary import explained
 from pages.ui.text import plain
 
 STYLE = internals.asset(Path(__file__).with_name("reading.css"))
@@ -37,7 +36,7 @@ def _question(step: Step, seen: Words, *, answered: bool) -> None:
             choice = session.values()[CHOICE]
             mark = "told" if not (step.correct and choice) else "right" if choice == step.correct else "wrong"
             with st.container(key=f"reading-answer-{mark}"):
-                explained("\n\n".join([seen.verdict, seen.answer]))
+                st.markdown("\n\n".join([seen.verdict, seen.answer]))
     elif step.choices:
         with st.container(key="reading-choices", gap="xsmall"):
             for number, label in enumerate(step.choices, 1):
@@ -58,7 +57,7 @@ def _step(bookmark: Bookmark, step: Step) -> None:
     seen = words(step, numbers, answered=answered, choice=own.values[CHOICE])
     with st.container(key=f"reading-number-{bookmark.number}"), st.container(key="reading-step"):
         with st.container(key="reading-prose"):
-            explained(seen.prose)
+            st.markdown(seen.prose)
         with st.container(key="reading-picture", gap="xsmall"), errors.shown():
             if not predicting:
                 picture.control(step)
@@ -71,7 +70,7 @@ def _step(bookmark: Bookmark, step: Step) -> None:
                 _question(step, seen, answered=answered)
         with st.container():
             with st.container(key="reading-afterwards"):
-                explained(seen.afterwards)
+                st.markdown(seen.afterwards)
             navigation.arrows(bookmark, question_open=bool(step.question) and not answered)
 
 

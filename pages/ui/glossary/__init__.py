@@ -8,8 +8,6 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-import streamlit as st
-
 FOLDER = Path(__file__).parent
 
 
@@ -54,8 +52,3 @@ if (!window.bellmanLabGlossary) {{
   explainMarks(terms);
 }}
 """
-
-
-def explained(markdown: str) -> None:
-    """Draw Markdown as a page's prose, in which the frame's `script` explains each term's first mention."""
-    st.markdown(markdown)
