@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-
 VIA_MENU = "menu"
 """The key that marks a link as one that keeps the visitor's settings. It lists any keys that the link sets
 itself. links.js writes the settings into such a link when it is opened in a new tab."""
