@@ -33,6 +33,7 @@ SCRIPTS = "".join(
         "history.js",
         "links.js",
         "../ui/charts/clock.js",
+        "../ui/charts/canvas_ink.js",
         "../teaching/clicker.js",
         "../teaching/answers.js",
     )
