@@ -16,6 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, serve, settle
+from benchmarks.static_site import serve_folder
 from pages.teaching import homework, marking, plans, slides
 from tests.browser.steps import go
 
@@ -148,6 +149,15 @@ def test_the_command_prints_solutions(environment, tmp_path):
 def test_the_command_checks_a_plan(environment, tmp_path):
     command = program(environment, "bellman-lab"), "check", "paper", "--quick"
     assert run(*command, cwd=tmp_path, PYTHONPATH="").strip() == "No mistakes."
+
+
+def test_the_command_builds_a_site_that_draws(environment, page, tmp_path):
+    plan = 'version = 3\ntitle = "T"\n[[steps]]\ntitle = "S"\nlink = "basics"\nprose = "So $x$."'
+    (tmp_path / "mine.toml").write_text(plan, encoding="utf-8")
+    run(program(environment, "bellman-lab"), "site", "out", "mine.toml", cwd=tmp_path, PYTHONPATH="")
+    with serve_folder(tmp_path / "out") as server:
+        page.goto(f"{server.url}/mine.html")
+        expect(page.locator("[data-drawn] svg")).to_have_count(2)
 
 
 def test_the_command_takes_flags_and_starts_the_app_with_its_theme(environment, page, tmp_path):

@@ -135,7 +135,7 @@ $\text{<img src=x onerror=1>}$ $\href{http://example.org}{c}$ $\frac{$"""
     tags = Tags(page).found
     assert not {tag for tag, _ in tags} & {"script", "a", "b", "link", "iframe"}
     assert not any(key == "href" or key.startswith("on") for _, attrs in tags for key in attrs)
-    assert [attrs["src"][:19] for tag, attrs in tags if tag == "img"] == ["data:image/svg+xml;"] * 3
+    assert [attrs["src"][:19] for tag, attrs in tags if tag == "img"] == ["data:image/svg+xml;"] * 5
     assert "The rank is 3." in page and "&lt;script&gt;" in page
 
 
