@@ -31,7 +31,6 @@ from core.continuous.problems.states import Array
 from core.evidence import compare
 
 DOTS = 1250
-"""Past 2,000 marks Streamlit draws on a canvas, where text stays black in the dark theme."""
 TRAIL = range(12, -1, -2)
 """A pole is also drawn as it stood this many steps earlier."""
 VERDICTS = {
