@@ -62,10 +62,11 @@ def opened(browser: Browser, url: str) -> Page:
 
 
 def first_bytes(browser: Browser, url: str, shown: str) -> float:
-    """Return the megabytes that a first visit has loaded once `shown` is on screen and the line is quiet."""
+    """Return the megabytes that a first visit has loaded a second after the first `shown` is drawn."""
     with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
         page.goto(url)
-        page.locator(shown).first.wait_for()
+        page.locator(shown).first.scroll_into_view_if_needed()
+        page.locator(shown).first.locator("svg, input").first.wait_for(state="attached")
         page.wait_for_timeout(1000)
         return float(page.evaluate(BYTES)) / 1e6
 
@@ -110,7 +111,7 @@ def measure(folder: Path) -> None:
             empty_time = slider_to_paint(browser, server.url, "Step size")
         print(f"empty Streamlit page: {empty_size:.2f} MB, slider to paint {empty_time:.0f} ms")
         for name in plans.SHIPPED:
-            size = first_bytes(browser, f"{site.url}/{name}.html", "[data-drawn]")
+            size = first_bytes(browser, f"{site.url}/{name}.html", ".charts")
             with opened(browser, f"{site.url}/{name}.html") as page:
                 ratios = [time / empty_time for time in paint_times(page)]
             print(

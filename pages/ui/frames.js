@@ -1,9 +1,13 @@
+// Reads what `compressed` in frames.py wrote.
+const decompressed = (text) => {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+};
+
 // Reads what `packed` in frames.py wrote. Returns a list with a frame, or null, for each stop.
 // Each of a frame's tables is a function that returns new rows. Equal tables are the same function.
 const unpackFrames = async (packed) => {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { frames, columns } = await new Response(text).json();
+  const { frames, columns } = JSON.parse(await decompressed(packed));
 
   const rows = (table) => {
     const fields = Object.entries(table).map(([field, place]) => [field, columns[place]]);

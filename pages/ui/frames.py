@@ -85,8 +85,13 @@ def frame(scene: Scene, texts: Texts) -> Frame:
     return Frame(specs(scene.figures), tables(scene.figures), html, blocks(scene))
 
 
+def compressed(text: str) -> str:
+    """Return `text` gzipped, in base 64."""
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+
+
 def packed(frames: Sequence[Frame | None]) -> str:
-    """Return `frames` as gzipped JSON in base 64. A column that several of them share is written once."""
+    """Return `frames` as compressed JSON. A column that several of them share is written once."""
     places: dict[str, int] = {}
 
     def indexed(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, int]]:
@@ -96,5 +101,4 @@ def packed(frames: Sequence[Frame | None]) -> str:
         }
 
     listed = json.dumps([one and one._asdict() | {"tables": [*map(indexed, one.tables)]} for one in frames])
-    text = f'{{"frames":{listed},"columns":[{",".join(places)}]}}'
-    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+    return compressed(f'{{"frames":{listed},"columns":[{",".join(places)}]}}')

@@ -65,6 +65,7 @@ def pictured(step: Step, scene: Scene, *, answered: bool = False) -> Scene:
         seen = replace(seen, above=scene.above, below=scene.below)
     elif not (step.prose or is_predicting(step, answered=answered)):  # Prose explains in its place.
         seen = replace(seen, aside=scene.aside)
-    # A takeaway would give an open question away, and a slide draws its own conclusion.
-    concludes = answered if step.question else bool(step.slider or not step.slide)
+    # A takeaway would give an open question away. A slide draws its own conclusion, and keeps the page's only
+    # to follow a slider, unless it has picked out one picture.
+    concludes = answered if step.question else not step.slide or bool(step.slider and not step.picture)
     return replace(seen, takeaway=scene.takeaway, readings=scene.readings) if concludes else seen

@@ -58,8 +58,8 @@ def files() -> dict[str, bytes]:
     texts = {
         "site.css": style,
         "site.js": _script(),
-        # The bundle is written as a module, and a page that is opened from a folder cannot load one.
-        "vega.js": f'(() => {{ "use strict"; {vl_convert.javascript_bundle()}\n}})();',
+        # It is most of a first visit, and a course site's file area seldom compresses what it serves.
+        "vega.js": f'window.compressedVega = "{frames.compressed(vl_convert.javascript_bundle())}";',
         "NOTICE.txt": NOTICE,
     }
     named = {name: text.encode() for name, text in texts.items()}

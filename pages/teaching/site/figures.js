@@ -1,5 +1,7 @@
 // Draws each figure when the reader comes near it, and makes it follow its slider. articles.py writes its data.
 const dark = matchMedia("(prefers-color-scheme: dark)");
+// The bundle is written as a module, so it needs strict mode and a scope of its own.
+const vegaLoaded = decompressed(window.compressedVega).then((code) => new Function(`"use strict"; ${code}`)());
 
 // What Streamlit's theme gives a chart in the app. A spec's own config goes over it.
 const look = () => ({
@@ -46,7 +48,8 @@ const chartIn = (box) => {
 };
 
 const startFigure = async (figure) => {
-  const [scenes] = await Promise.all([loadScenes(figure.dataset.scenes), document.fonts.load('14px "Source Sans"')]);
+  const font = document.fonts.load('14px "Source Sans"').catch(() => {}); // A chart measures its text once.
+  const [scenes] = await Promise.all([loadScenes(figure.dataset.scenes), vegaLoaded, font]);
   const frames = await unpackFrames(scenes.frames);
   const [slider, row] = [figure.querySelector(".slider input"), figure.querySelector(".charts")];
   const charts = new Map();

@@ -8,6 +8,7 @@ from pages.teaching import slides
 from pages.teaching.formulas import Katex
 from pages.ui.charts.figure import Figure
 from pages.ui.scene import Block, Caption, Code, Notice, Pictures, Row, Scene, Table
+from pages.ui.text import WORD_JOINER
 
 
 def _unrolled(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -41,7 +42,8 @@ class Markup:
         if key not in self._formulas:
             # A slide shows a wrong formula's source too.
             drawn = self._katex.html(latex, displayed=options["display_mode"])
-            self._formulas[key] = drawn or f"<code>{escape(latex)}</code>"
+            glue = "" if options["display_mode"] else WORD_JOINER  # A comma after it stays on its line.
+            self._formulas[key] = drawn + glue if drawn else f"<code>{escape(latex)}</code>"
         return self._formulas[key]
 
     def paragraphs(self, markdown: str) -> str:

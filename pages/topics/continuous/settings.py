@@ -170,7 +170,7 @@ def boat_start(values: Values) -> tuple[float, float]:
 
 EVERY_NORM = Slider(
     "norms",
-    "Barron norm of every reward",
+    "Barron norm",
     (1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 40.0, 50.0),
     "{:g}".format,
     lambda values: max(values[NORMS]),

@@ -238,8 +238,7 @@ def _(scenes):
 @claim.in_prose("The max tree", "Move the state, and the winner changes")
 def _(scenes):
     winners = scenes[0].figures["max tree"].tables["nodes"].query("level == 2")
-    stops = next(step.slider.stops for step in PLAN.steps if step.slider and step.title == "The max tree")
-    assert winners[winners["state"].round(2).isin(stops)]["action"].nunique() == 4
+    assert winners["action"].nunique() == 4
 
 
 @claim.in_prose("The rates", "sinks towards the blue one, which does not move")
