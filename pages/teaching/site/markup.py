@@ -1,5 +1,6 @@
 """Markdown, formulas and a scene's blocks as HTML, in which nobody's text can act as a tag or a link."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
@@ -8,7 +9,15 @@ from pages.teaching import slides
 from pages.teaching.formulas import Katex
 from pages.ui.charts.figure import Figure
 from pages.ui.scene import Block, Caption, Code, Notice, Pictures, Row, Scene, Table
-from pages.ui.text import WORD_JOINER
+
+FORMULA_END = "\0"
+"""Marks the end of a formula's HTML. The parser lets no text hold this character."""
+PUNCTUATED = re.compile(f'<span class="math inline">[^{FORMULA_END}]*{FORMULA_END}</span>[,.;:?)]+')
+
+
+def _finished(html: str) -> str:
+    """Keep each formula on one line with the punctuation after it, where a browser would part them."""
+    return PUNCTUATED.sub(r'<span class="punctuated">\g<0></span>', html).replace(FORMULA_END, "")
 
 
 def _unrolled(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -42,17 +51,16 @@ class Markup:
         if key not in self._formulas:
             # A slide shows a wrong formula's source too.
             drawn = self._katex.html(latex, displayed=options["display_mode"])
-            glue = "" if options["display_mode"] else WORD_JOINER  # A comma after it stays on its line.
-            self._formulas[key] = drawn + glue if drawn else f"<code>{escape(latex)}</code>"
+            self._formulas[key] = (drawn or f"<code>{escape(latex)}</code>") + FORMULA_END
         return self._formulas[key]
 
     def paragraphs(self, markdown: str) -> str:
         """Return Markdown as HTML."""
-        return str(self._parser.render(markdown))
+        return _finished(self._parser.render(markdown))
 
     def line(self, markdown: str) -> str:
         """Return one line of Markdown as HTML, with no paragraph around it."""
-        return str(self._parser.renderInline(markdown))
+        return _finished(self._parser.renderInline(markdown))
 
     def _table(self, table: Table) -> str:
         def cell(content: object) -> str:

@@ -111,6 +111,11 @@ def test_blackboard_and_script_letters_have_their_fonts(article):
     assert [article.select_one(f".question .{font}").text for font in ("mathbb", "mathcal")] == ["E", "T"]
 
 
+def test_a_formula_keeps_the_comma_after_it():
+    html = BeautifulSoup(Markup().paragraphs("So $x$ and $y$, or $z$"), "html.parser")
+    assert [one.text.replace("yy", "y") for one in html.select(".punctuated")] == ["y,"]
+
+
 def test_a_plan_that_fails_leaves_the_folder_as_it_was(tmp_path):
     broken = PLAN.replace("{{best_return}}", "{{gap}}")
     with pytest.raises(SystemExit, match=r'boats: Step 1 .* no "gap"'):
