@@ -55,11 +55,12 @@ def files() -> dict[str, bytes]:
             _own("site.css"),
         ]
     )
+    vega = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     texts = {
         "site.css": style,
         "site.js": _script(),
         # It is most of a first visit, and a course site's file area seldom compresses what it serves.
-        "vega.js": f'window.compressedVega = "{frames.compressed(vl_convert.javascript_bundle())}";',
+        "vega.js": f'window.compressedVega = "{frames.compressed(vega)}";',
         "NOTICE.txt": NOTICE,
     }
     named = {name: text.encode() for name, text in texts.items()}
