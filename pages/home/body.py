@@ -43,7 +43,7 @@ def draw(values: Values) -> None:
         if st.button("Play", type="primary", icon=":material/play_arrow:"):
             fleets = st.session_state["fleets"] = fleets + 1
         layout.takeaway(
-            "An **action** steers a boat towards one harbour, whose colour it takes. Each boat weighs "
+            "Each boat has the colour of the harbour that it steers for, which is its **action**. It weighs "
             "what a harbour pays against how far off it is. Can a machine learn to steer like that?"
         )
     picture = sea.empty()

@@ -5,10 +5,13 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from tqdm import tqdm
 
+from pages.jobs.budget import check_budget
+from pages.jobs.queue import Task
 from pages.jobs.run_task import run_here
 from pages.teaching import plans, proofreading
 from pages.teaching.plan import Plan, View
@@ -18,8 +21,11 @@ from pages.ui.text import counted
 from core import Refusal
 from core.cache import remember
 
-_run_once = remember(run_here)
-"""Steps and stops share many tasks."""
+
+@remember  # Steps and stops share many tasks.
+def _run(task: Task[Any]) -> Any:
+    check_budget(task.cost)
+    return run_here(task)
 
 
 def _address(text: str) -> str:
@@ -57,7 +63,7 @@ def build(chosen: Sequence[Plan], app: str = "") -> dict[str, bytes]:
     with tqdm(total=total, unit=" scenes", mininterval=0.5) as bar:
 
         def scene_of(view: View) -> Scene:
-            scene = view.page.finished(view.values, _run_once)
+            scene = view.page.finished(view.values, _run)
             bar.update()
             return scene
 

@@ -127,6 +127,13 @@ def test_a_plan_that_fails_leaves_the_folder_as_it_was(tmp_path):
     assert contents(tmp_path / "site") == before
 
 
+def test_a_step_past_the_budget_is_refused_before_it_starts(tmp_path, monkeypatch):
+    monkeypatch.setenv("BELLMAN_LAB_MAX_SECONDS", "1")
+    plan = 'version = 3\ntitle = "T"\n[[steps]]\ntitle = "S"\nprose = "P"\nlink = "training?method=adam"'
+    with pytest.raises(SystemExit, match=r"Step 1 .* allows 1 s"):
+        build(tmp_path, plan=plan)
+
+
 def test_a_new_site_replaces_the_old_one_and_keeps_other_files(tmp_path, capsys):
     site = build(tmp_path)
     assert "4/4" in capsys.readouterr().err
