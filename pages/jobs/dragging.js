@@ -9,7 +9,7 @@ const followDrags = () => {
   const packs = new Map();
   const askedAt = new Map();
   let page = { sliders: [] };
-  let send, held, drawing, outdated, arrivedAt, lingering;
+  let send, held, arrivedAt, lingering;
 
   const elements = () => document.querySelectorAll('$slider');
   const described = (element) => {
@@ -47,21 +47,7 @@ const followDrags = () => {
     return scene.show(packs.get(slider.pack)?.[number], page);
   };
 
-  // One picture at a time, and always the latest.
-  const draw = async () => {
-    outdated = true;
-    if (drawing) return;
-    drawing = true;
-    try {
-      while (outdated) {
-        await new Promise(requestAnimationFrame);
-        outdated = false;
-        await drawOnce();
-      }
-    } finally {
-      drawing = false;
-    }
-  };
+  const draw = latestOnly(drawOnce, () => new Promise(requestAnimationFrame));
 
   const listen = (kind, listener) => window.addEventListener(kind, listener, { capture: true, passive: true });
   listen("pointerdown", ({ target }) => {

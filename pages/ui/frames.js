@@ -36,3 +36,22 @@ const changeRows = (view, name, before, rows) => {
   view.change(name, change);
   return [...kept, ...added];
 };
+
+// Returns a function that asks for `drawOnce`. One picture is drawn at a time, and always the latest.
+const latestOnly = (drawOnce, wait = () => {}) => {
+  let drawing, outdated;
+  return async () => {
+    outdated = true;
+    if (drawing) return;
+    drawing = true;
+    try {
+      while (outdated) {
+        await wait();
+        outdated = false;
+        await drawOnce();
+      }
+    } finally {
+      drawing = false;
+    }
+  };
+};

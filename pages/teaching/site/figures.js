@@ -79,22 +79,7 @@ const startFigure = async (figure) => {
     figure.dataset.drawn = slider?.value ?? 0;
   };
 
-  // One picture at a time, and always the latest.
-  let drawing, outdated;
-  const draw = async () => {
-    outdated = true;
-    if (drawing) return;
-    drawing = true;
-    try {
-      while (outdated) {
-        outdated = false;
-        await drawOnce();
-      }
-    } finally {
-      drawing = false;
-    }
-  };
-
+  const draw = latestOnly(drawOnce);
   await draw();
   slider?.addEventListener("input", draw);
   dark.addEventListener("change", draw);
