@@ -39,6 +39,13 @@ def verdict(step: Step, choice: int) -> str:
     return f"**Not quite.** {chosen}  \nThe answer is: {step.choices[step.correct - 1]}"
 
 
+def outcome(step: Step, choice: int) -> str:
+    """Return "right" or "wrong" for this choice, counted from 1, or "told" if it cannot be judged."""
+    if not (step.correct and choice):
+        return "told"
+    return "right" if choice == step.correct else "wrong"
+
+
 def view_shown(step: Step, own: View, *, answered: bool) -> View | None:
     """Return the view whose scene the reader sees. `own` is the step's link, as the reader has moved it."""
     return step.before if is_predicting(step, answered=answered) else own

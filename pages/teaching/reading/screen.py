@@ -10,7 +10,7 @@ from pages.teaching import slide_screens
 from pages.teaching.plan import Step, View
 from pages.teaching.reading import navigation, picture
 from pages.teaching.reading.bookmark import Bookmark
-from pages.teaching.reading.content import Words, is_predicting, view_shown, words
+from pages.teaching.reading.content import Words, is_predicting, outcome, view_shown, words
 from pages.teaching.settings import CHOICE, REVEALED
 from pages.ui import controls, errors, internals
 from pages.ui.text import plain
@@ -33,8 +33,7 @@ def _question(step: Step, seen: Words, *, answered: bool) -> None:
         st.markdown(plain(line))
     if answered:
         if seen.verdict or seen.answer:
-            choice = session.values()[CHOICE]
-            mark = "told" if not (step.correct and choice) else "right" if choice == step.correct else "wrong"
+            mark = outcome(step, session.values()[CHOICE])
             with st.container(key=f"reading-answer-{mark}"):
                 st.markdown("\n\n".join([seen.verdict, seen.answer]))
     elif step.choices:

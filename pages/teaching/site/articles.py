@@ -11,7 +11,7 @@ from pages.shell.catalog import LESSONS
 from pages.teaching.plan import Plan, Step
 from pages.teaching.site import assets
 from pages.teaching.site.computing import Computed
-from pages.teaching.site.markup import Markup, all_figures
+from pages.teaching.site.markup import Markup, all_figures, relative_widths
 from pages.teaching.site.sections import Screen, Sections, document, slot, title_block
 from pages.ui import frames
 from pages.ui.charts.figure import styled
@@ -44,10 +44,9 @@ def _data(screens: Sequence[Screen]) -> bytes:
 
 def _charts(screen: Screen) -> str:
     """Return an empty box for each of the screen's figures, so that the text does not move as they load."""
-    figures, widths = list(all_figures(screen.scene).values()), screen.scene.widths
+    figures = list(all_figures(screen.scene).values())
     boxes = "".join(
-        f'<div class="chart" style="--share: {share:g}"></div>'
-        for share in (widths if len(widths) == len(figures) else [1] * len(figures))
+        f'<div class="chart" style="--share: {share:g}"></div>' for share in relative_widths(screen.scene)
     )
     kind = "several" if len(figures) > 1 else "square" if figures and figures[0].square else "one"
     return f'<div class="charts {kind}" style="--height: {screen.scene.height}px">{boxes}</div>'

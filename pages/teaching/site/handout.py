@@ -7,7 +7,7 @@ from html import escape
 from pages.teaching.plan import Plan, Step
 from pages.teaching.site import assets
 from pages.teaching.site.computing import Computed
-from pages.teaching.site.markup import Markup, all_figures
+from pages.teaching.site.markup import Markup, all_figures, relative_widths
 from pages.teaching.site.sections import Screen, Sections, document, slot, title_block
 from pages.ui import exports
 from pages.ui.charts.figure import Figure
@@ -23,7 +23,7 @@ def _shares(screen: Screen, figures: Sequence[Figure]) -> list[float]:
     """Return each figure's share of the text's width."""
     if len(figures) == 1:
         return [0.4 if figures[0].square else 0.8]
-    widths = screen.scene.widths if len(screen.scene.widths) == len(figures) else [1.0] * len(figures)
+    widths = relative_widths(screen.scene)
     return [width / sum(widths) for width in widths]
 
 

@@ -38,6 +38,12 @@ def all_figures(scene: Scene) -> dict[str, Figure]:
     return {name: figure for figures in (scene.figures, *more) for name, figure in figures.items()}
 
 
+def relative_widths(scene: Scene) -> Sequence[float]:
+    """Return a width for each of `all_figures`. They are equal, unless the scene gives one for each."""
+    count = len(all_figures(scene))
+    return scene.widths if len(scene.widths) == count else [1.0] * count
+
+
 class Markup:
     """Writes the HTML of one plan, whose formulas share KaTeX's limits. Use it from one thread."""
 

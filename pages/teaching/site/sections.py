@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pages.teaching import homework, slide_screens
 from pages.teaching.plan import Plan, Step, View
-from pages.teaching.reading.content import pictured, verdict, words
+from pages.teaching.reading.content import outcome, pictured, verdict, words
 from pages.teaching.site.computing import Computed, Shown
 from pages.teaching.site.markup import Markup
 from pages.ui.scene import Scene
@@ -66,8 +66,7 @@ class Sections:
             if self.printed:
                 choices += f"<li>{label}</li>"
                 continue
-            mark = "told" if not step.correct else "right" if number == step.correct else "wrong"
-            told = self.markup.paragraphs(verdict(step, number))
+            mark, told = outcome(step, number), self.markup.paragraphs(verdict(step, number))
             choices += f'<li><button class="{mark}">{label}</button><template>{told}</template></li>'
         question = f'<div class="question">{self.markup.paragraphs(step.question)}</div>'
         return f'{question}<ol class="choices">{choices}</ol>' if choices else question
